@@ -1,0 +1,28 @@
+BIN := $(CURDIR)/.venv/bin
+READY := .venv/.ready
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+
+.PHONY: run paper test
+
+run: $(READY)  ## every notebook on small bundled networks, into runs/
+	"$(BIN)/lpr" run --bundled
+
+paper: $(READY)  ## every notebook on the papers' networks, refreshing what is committed
+	"$(BIN)/lpr" run --in-place
+
+test: $(READY)
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/lpr" run --bundled
+	"$(BIN)/pytest"
+
+$(READY): environment.yml pyproject.toml
+	rm -rf .venv
+ifeq ($(CONDA),)
+	python3 -m venv .venv
+	"$(BIN)/pip" install --quiet --editable ".[dev]"
+else
+	"$(CONDA)" env create --quiet --yes --prefix "$(CURDIR)/.venv" --file environment.yml
+endif
+	touch $@
