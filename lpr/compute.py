@@ -1,0 +1,59 @@
+"""How work gets done: compiled kernels, threads, independent jobs and remembered results."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import wraps
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+T = TypeVar("T")
+
+# Kernels release the GIL and run on plain threads. Unlike numba's parallel mode, that compiles
+# quickly, is safe inside joblib and Dask workers, and lets NumPy formulas share the threads.
+kernel = numba.njit(nogil=True, cache=True, error_model="numpy")
+
+_thread = threading.local()
+
+
+def in_threads(task: Callable[[int, int], T], worthwhile: bool = True) -> list[T]:
+    """Call `task(part, parts)` once per thread. NUMBA_NUM_THREADS sets how many there are."""
+    parts = thread_count() if worthwhile else 1
+    if parts == 1:
+        return [task(0, 1)]
+    with ThreadPoolExecutor(parts, initializer=lambda: setattr(_thread, "nested", True)) as pool:
+        return list(pool.map(task, range(parts), [parts] * parts))
+
+
+def thread_count() -> int:
+    return 1 if getattr(_thread, "nested", False) else vars(numba.config)["NUMBA_NUM_THREADS"]
+
+
+def run_jobs(
+    job: Callable[..., T], arguments: Sequence[tuple], n_jobs: int | None, title: str
+) -> list[T]:
+    """Run independent jobs through joblib, in order, with a progress bar once they take a while."""
+    from joblib import Parallel, delayed
+    from tqdm import tqdm
+
+    done = Parallel(n_jobs, return_as="generator")(delayed(job)(*each) for each in arguments)
+    return list(tqdm(done, title, total=len(arguments), delay=3, leave=False))
+
+
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
+    """Keep a function's result in its first argument's `cache`, so it lives as long as that."""
+
+    @wraps(function)
+    def look_up(owner: Any, *arguments: Any) -> T:
+        key = (function, *arguments)
+        if key not in owner.cache:
+            owner.cache[key] = function(owner, *arguments)
+        return owner.cache[key]
+
+    return look_up

@@ -1,0 +1,67 @@
+"""The named data sets: where they come from, and how their files are fetched and verified."""
+
+import os
+import warnings
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import pandas as pd
+
+from lpr.errors import InputError
+from lpr.paths import ROOT
+
+
+@cache
+def catalog() -> pd.DataFrame:
+    """One row per data set, with its counts, checksum, addresses, terms and credit."""
+    return pd.read_csv(ROOT / "data/catalog.csv", index_col="name", dtype=str, na_filter=False)
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("LPR_DATA") or _pooch().os_cache("lpr")).expanduser()
+
+
+def fetch(name: str) -> Path:
+    """The verified file of a data set, downloaded unless it is already there."""
+    pooch, row = _pooch(), catalog().loc[name]
+    path = data_folder() / row.file if row.urls else _in_package(row.file)
+    if path.exists():
+        if row.sha256 and pooch.file_hash(path) != row.sha256:
+            raise InputError(
+                f"{path} is not the catalogue's {name}: its SHA-256 checksum differs. "
+                f"Move it away and run `lpr data {name}`."
+            )
+        return path
+    failures = []
+    for url in row.urls.split():
+        try:
+            # pooch moves the file into place only when it is whole and its checksum matches.
+            pooch.retrieve(url, row.sha256 or None, path.name, path.parent)
+            return path
+        except (OSError, ValueError) as error:
+            why = "other bytes" if type(error) is ValueError else type(error).__name__
+            failures.append(f"{urlsplit(url).netloc}: {why}")
+    raise InputError(
+        f"Could not download {name} ({'; '.join(failures)}). "
+        f"Get {row.file} from {' or '.join(row.urls.split())} and save it as {path}."
+    )
+
+
+def _pooch() -> Any:
+    """pooch, kept quiet: what it printed would be stored in a notebook's first run only."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "IProgress not found")
+        import pooch
+    pooch.get_logger().setLevel("WARNING")
+    return pooch
+
+
+def _in_package(file: str) -> Path:
+    package, _, inside = file.partition("/")
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise InputError(f"This data set comes with the {package} package, which is not installed.")
+    return Path(spec.origin).parent / inside

@@ -1,0 +1,1 @@
+"""One module per kind of source. Each gives a Network or Events, or an InputError."""

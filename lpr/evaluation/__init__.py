@@ -1,0 +1,1 @@
+"""Scoring, evaluation and recommendation, which know only the interface of a method."""

@@ -1,0 +1,1 @@
+"""Methods that combine or learn from the indices and from past events."""

@@ -1,0 +1,114 @@
+"""Run notebooks through papermill, so that a failure damages nothing and a rerun is identical."""
+
+import logging
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+
+from lpr.errors import InputError, unknown
+from lpr.paths import ROOT, replacing
+
+NOTEBOOKS = ROOT / "notebooks"
+
+
+class NotebookError(RuntimeError):
+    """A cell failed. The message names the notebook and the cell."""
+
+
+def find_notebooks(wanted: list[str]) -> list[Path]:
+    """Notebooks by number, name or path. None at all means every one."""
+    every = sorted(NOTEBOOKS.glob("*.ipynb"))
+    known = {
+        key: path
+        for path in every
+        for key in (path.stem, path.name, path.stem[3:], path.stem[:2], path.stem[1])
+    }
+    for name in wanted:
+        if name not in known and not (name.endswith(".ipynb") and Path(name).is_file()):
+            raise unknown("notebook", name, known, f"There are {', '.join(p.stem for p in every)}.")
+    return [known.get(name, Path(name)) for name in wanted] or every
+
+
+def run(notebooks: list[Path], parameters: dict[str, Any], out: Path, bundled: bool) -> list[Path]:
+    """Run each notebook with those parameters that it has, and return the files written."""
+    accepted = {path: papermill.inspect_notebook(str(path)) for path in notebooks}
+    known = sorted({name for names in accepted.values() for name in names})
+    for name in parameters:
+        if name not in known:
+            raise unknown("parameter", name, known, f"These notebooks take {', '.join(known)}.")
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write to {out}: {error.strerror}.") from None
+    written = []
+    for path in notebooks:
+        own = {name: value for name, value in parameters.items() if name in accepted[path]}
+        with TemporaryDirectory() as folder:
+            _execute(path, own, bundled, Path(folder))
+            for file in sorted(each for each in Path(folder).rglob("*") if each.is_file()):
+                written.append(out / file.relative_to(folder))
+                with replacing(written[-1]) as draft:
+                    shutil.copyfile(file, draft)
+    return written
+
+
+def _execute(path: Path, parameters: dict[str, Any], bundled: bool, staging: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells = [cell for cell in notebook.cells if not _is_injected(cell)]
+    if bundled:
+        parameters = dict(notebook.metadata.get("bundled", {})) | parameters
+    target = staging / "notebooks" / path.name
+    target.parent.mkdir()
+    nbformat.write(notebook, target)
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    try:
+        done = papermill.execute_notebook(
+            str(target),
+            None,
+            parameters,
+            kernel_name="python3",
+            kernel_manager_class=_this_interpreter(staging),
+            progress_bar={"desc": path.stem, "file": sys.stderr},
+            record_timing=False,
+            coalesce_streams=True,
+        )
+    except papermill.PapermillExecutionError as error:
+        trace = re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error.traceback))
+        cause = error.evalue if error.ename == "InputError" else "\n" + trace
+        raise NotebookError(f"{path.name} failed in cell [{error.exec_count}]: {cause}") from None
+    except RuntimeError as error:
+        raise NotebookError(f"{path.name} stopped: {error}") from None
+    for part in (done, *done.cells):
+        part.metadata.pop("papermill", None)
+    nbformat.write(done, target)
+
+
+def _is_injected(cell: Any) -> bool:
+    return "injected-parameters" in cell.metadata.get("tags", ())
+
+
+def _this_interpreter(staging: Path) -> type[AsyncKernelManager]:
+    """A kernel manager that starts this very Python, with its results sent to `staging`."""
+
+    class Manager(AsyncKernelManager):
+        def __init__(self, **options: Any) -> None:
+            # With no folders to search, a user's own python3 kernel cannot take our place.
+            super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+            if os.name == "posix":  # local sockets, where TCP would draw a warning on every run
+                self.transport, self.ip = "ipc", str(staging / "kernel")
+
+        async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
+            # The kernel's own progress bars would be stored in the notebook.
+            options["env"] = os.environ | {"LPR_OUTPUT": str(staging), "TQDM_DISABLE": "1"}
+            await super().start_kernel(**options)
+
+    return Manager

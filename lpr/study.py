@@ -1,0 +1,77 @@
+"""What the notebooks share: their parameters, the printed figures, and where results go."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lpr.errors import check_choice
+from lpr.paths import ROOT, replacing
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def output_folder() -> Path:
+    """`lpr run` names the folder. Elsewhere it is `runs`, so that no committed file is touched."""
+    return Path(os.environ.get("LPR_OUTPUT", "runs"))
+
+
+def names(parameter: Any) -> list[str]:
+    """A list of names, from a list or from the "a,b" that a command line gives."""
+    listed = parameter if isinstance(parameter, list | tuple) else str(parameter).split(",")
+    return [str(name).strip(" []'\"") for name in listed]
+
+
+def flag(parameter: Any) -> bool:
+    """A yes or no. Plain papermill passes `-p full false` as text, which Python takes for true."""
+    word = str(parameter).lower()
+    check_choice("answer", word, ("true", "false", "1", "0"))
+    return word in ("true", "1")
+
+
+def published(name: str) -> pd.DataFrame:
+    """Printed results to compare with: "owa", "pwaf", "seal" or "stream"."""
+    return pd.read_csv(ROOT / f"data/published/{name}.csv", dtype={"table": str})
+
+
+def timings(name: str) -> pd.DataFrame:
+    """A table that `benchmarks/` wrote. Notebooks time nothing, so that reruns are identical."""
+    return pd.read_csv(ROOT / f"benchmarks/results/{name}.csv")
+
+
+def save_table(table: pd.DataFrame, name: str) -> None:
+    write_csv(table, output_folder() / f"data/results/{name}.csv")
+
+
+def write_csv(table: pd.DataFrame, path: str | Path) -> None:
+    """Write a table whole or not at all, with ' before any text that a spreadsheet would run."""
+
+    def as_text(value: Any) -> Any:
+        is_formula = isinstance(value, str) and value.lstrip(" ").startswith(FORMULA_STARTS)
+        return "'" + value if is_formula else value
+
+    table = table.reset_index() if any(table.index.names) else table.copy()
+    for column in table.select_dtypes(exclude=["number", "bool"]):
+        table[column] = table[column].map(as_text)
+    with replacing(Path(path)) as draft:
+        table.rename(columns=as_text).to_csv(
+            draft, index=False, float_format="%.10g", lineterminator="\n"
+        )
+
+
+def save_figure(figure: Any, name: str) -> None:
+    with replacing(output_folder() / f"figures/{name}.png") as draft:
+        figure.savefig(draft, dpi=130, metadata={"Software": None})
+
+
+def verdicts(claims: dict[str, pd.Series]) -> pd.DataFrame:
+    """Mark each claim from whether it is true on each data set."""
+
+    def verdict(holds: pd.Series) -> tuple[str, str]:
+        word = "holds" if holds.all() else "holds in part" if holds.any() else "does not hold"
+        fails = ", ".join(map(str, holds.index[~holds.astype(bool)]))
+        return (word, fails) if len(holds) else ("not tested on these data", "")
+
+    rows = [(claim, *verdict(holds)) for claim, holds in claims.items()]
+    return pd.DataFrame(rows, columns=["claim", "verdict", "fails on"]).set_index("claim")

@@ -1,0 +1,88 @@
+import networkx as nx
+import numpy as np
+import pytest
+from dense import dense_indices
+from support import all_pairs, random_graph
+
+import lpr
+from lpr.indices import INDICES
+
+
+@pytest.mark.parametrize(("seed", "n"), [(0, 30), (1, 30), (2, 12), (3, 100)])
+def test_every_index_equals_its_dense_formula(seed, n):
+    graph = random_graph(seed, n)
+    scores = lpr.score(lpr.load(graph), all_pairs(graph), list(INDICES))
+    dense = dense_indices(graph)
+    for name in INDICES:
+        expected = dense[name][scores.u, scores.v]
+        np.testing.assert_allclose(scores[name], expected, atol=1e-9, err_msg=name)
+
+
+@pytest.mark.parametrize(
+    ("name", "peer"),
+    [
+        ("aa", nx.adamic_adar_index),
+        ("ra", nx.resource_allocation_index),
+        ("jaccard", nx.jaccard_coefficient),
+        ("pa", nx.preferential_attachment),
+    ],
+)
+def test_agrees_with_networkx(name, peer):
+    graph = nx.les_miserables_graph()
+    expected = [value for *_, value in peer(graph, all_pairs(graph))]
+    np.testing.assert_allclose(lpr.score(graph, all_pairs(graph), name)[name], expected)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_renaming_nodes_and_swapping_ends_changes_no_score(seed):
+    graph, rng = random_graph(seed), np.random.default_rng(seed)
+    renamed = nx.empty_graph(f"n{x}" for x in rng.permutation(len(graph)))
+    renamed.add_edges_from((f"n{u}", f"n{v}", data) for u, v, data in graph.edges(data=True))
+    methods = [*INDICES, "owa", lpr.OWA(indices=["cn", "l3", "pa"])]
+    before = lpr.score(graph, all_pairs(graph), methods)
+    after = lpr.score(renamed, [(f"n{v}", f"n{u}") for u, v in all_pairs(graph)], methods)
+    # Matrix inverses carry rounding noise, so the global indices agree only to this tolerance.
+    np.testing.assert_allclose(before.iloc[:, 2:], after.iloc[:, 2:], rtol=1e-9, atol=1e-11)
+
+
+@pytest.mark.parametrize("name", INDICES)
+def test_an_index_that_declares_two_hops_is_zero_beyond_them(name):
+    graph = random_graph(1)
+    scores = lpr.score(graph, list(nx.non_edges(graph)), {"cn": "cn", "it": name})
+    assert (scores.it[scores.cn == 0] == 0).all() == INDICES[name].two_hop
+
+
+def test_a_network_without_links_gives_no_evidence():
+    scores = lpr.score(nx.empty_graph(3), [(0, 1)], list(INDICES))
+    assert all(scores[name][0] == index.no_evidence for name, index in INDICES.items())
+
+
+def test_pairs_may_be_any_iterable_and_keep_their_order_and_labels():
+    net = lpr.load(nx.Graph([((0, 0), "b"), ("b", 7), (7, 2.5)]))
+    scores = lpr.score(net, iter([(7, (0, 0)), (2.5, (0, 0)), (7, (0, 0))]), "cn")
+    assert scores.to_numpy().tolist() == [[7, (0, 0), 1], [2.5, (0, 0), 0], [7, (0, 0), 1]]
+    assert list(lpr.score(net, [], ["cn", "l3", "owa"])) == ["u", "v", "cn", "l3", "owa"]
+
+
+@pytest.mark.parametrize(
+    ("pairs", "methods", "message"),
+    [
+        ([("Cosete", "Marius")], "cn", "'Cosete'. Did you mean 'Cosette'"),
+        ([("Marius", "Marius")], "cn", "joins a node to itself"),
+        (("Cosette", "Marius"), "cn", "is not a pair"),
+        ([("Cosette", "Marius")], "jacard", "Did you mean 'jaccard'"),
+        ([("Cosette", "Marius")], [], "No method"),
+        ([("Cosette", "Marius")], lambda net, u, v: [1, 2], "one score per pair"),
+        ([("Cosette", "Marius")], lambda net, u, v: u * np.nan, "nan"),
+        ([("Cosette", "Marius")], [lambda *_: [1], lambda *_: [2]], "Give a dict"),
+    ],
+)
+def test_bad_input_is_named(pairs, methods, message):
+    with pytest.raises(lpr.InputError, match=message):
+        lpr.score(lpr.load("les-miserables"), pairs, methods)
+
+
+@pytest.mark.parametrize("stray", [-1, 34, 2**40])
+def test_an_integer_outside_the_nodes_is_unknown(stray):
+    with pytest.raises(lpr.InputError, match=f"Unknown node {stray}"):
+        lpr.score(lpr.load("karate"), np.array([[0, stray]]), "cn")
