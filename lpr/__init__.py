@@ -1,13 +1,17 @@
 """Link prediction research: similarity indices, ensembles and leak-free evaluation."""
 
-from lpr.data.loading import load
+from lpr.data.events import Events, snapshots
+from lpr.data.loading import load, load_events
 from lpr.data.network import Network
 from lpr.data.sampling import split
 from lpr.errors import InputError
 from lpr.evaluation.comparison import compare
 from lpr.evaluation.recommendation import recommend
 from lpr.evaluation.static import evaluate, score
-from lpr.indices import NINE
+from lpr.evaluation.windows import evaluate_snapshots
+from lpr.indices import NINE, SEVENTEEN
+from lpr.predictors.features import snapshot_features
+from lpr.predictors.learners import SnapshotLearner
 from lpr.predictors.owa import OWA
 from lpr.predictors.registry import methods
 from lpr.predictors.weights import owa_weights
@@ -15,14 +19,21 @@ from lpr.predictors.weights import owa_weights
 __all__ = [
     "NINE",
     "OWA",
+    "SEVENTEEN",
+    "Events",
     "InputError",
     "Network",
+    "SnapshotLearner",
     "compare",
     "evaluate",
+    "evaluate_snapshots",
     "load",
+    "load_events",
     "methods",
     "owa_weights",
     "recommend",
     "score",
+    "snapshot_features",
+    "snapshots",
     "split",
 ]

@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import wraps
+from contextlib import AbstractContextManager
+from functools import cache, wraps
 from typing import Any, TypeVar
 
 import numba
@@ -33,6 +34,19 @@ def in_threads(task: Callable[[int, int], T], worthwhile: bool = True) -> list[T
 
 def thread_count() -> int:
     return 1 if getattr(_thread, "nested", False) else vars(numba.config)["NUMBA_NUM_THREADS"]
+
+
+def one_blas_thread() -> AbstractContextManager:
+    """A threaded BLAS splits its sums by thread count, which would change results' last digits."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.linalg  # noqa: F401  # loads SciPy's BLAS, so that the controller finds it
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def run_jobs(

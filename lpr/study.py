@@ -1,11 +1,13 @@
 """What the notebooks share: their parameters, the printed figures, and where results go."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from lpr.compute import run_jobs
 from lpr.errors import check_choice
 from lpr.paths import ROOT, replacing
 
@@ -28,6 +30,18 @@ def flag(parameter: Any) -> bool:
     word = str(parameter).lower()
     check_choice("answer", word, ("true", "false", "1", "0"))
     return word in ("true", "1")
+
+
+def for_each(
+    job: Callable[[Any], pd.DataFrame],
+    items: dict[str, Any],
+    column: str,
+    n_jobs: int | None = None,
+) -> pd.DataFrame:
+    """Run a job on each data set through joblib, and stack the tables, named in `column`."""
+    tables = run_jobs(job, [(item,) for item in items.values()], n_jobs, f"{column}s")
+    stacked = pd.concat(dict(zip(items, tables, strict=True)), names=[column])
+    return stacked.reset_index(column).reset_index(drop=True)
 
 
 def published(name: str) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import lpr
@@ -36,3 +37,12 @@ def random_graph(seed, n=30):
 
 def all_pairs(nodes):
     return list(combinations(nodes, 2))
+
+
+def random_events(seed, size=1500, nodes=40):
+    """Contacts from time 0 to 100, mostly along the links of one hidden network."""
+    rng = np.random.default_rng(seed)
+    links = np.array(random_graph(0, nodes).edges)
+    usual = rng.permuted(links[rng.integers(len(links), size=size)], axis=1)
+    ends = np.where(rng.random((size, 1)) < 0.9, usual, rng.integers(nodes, size=(size, 2)))
+    return pd.DataFrame({"u": ends[:, 0], "v": ends[:, 1], "t": np.sort(rng.random(size) * 100)})

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -5,7 +7,7 @@ from dense import dense_indices
 from support import all_pairs, random_graph
 
 import lpr
-from lpr.indices import INDICES
+from lpr.indices import INDICES, inverse
 
 
 @pytest.mark.parametrize(("seed", "n"), [(0, 30), (1, 30), (2, 12), (3, 100)])
@@ -86,3 +88,34 @@ def test_bad_input_is_named(pairs, methods, message):
 def test_an_integer_outside_the_nodes_is_unknown(stray):
     with pytest.raises(lpr.InputError, match=f"Unknown node {stray}"):
         lpr.score(lpr.load("karate"), np.array([[0, stray]]), "cn")
+
+
+@pytest.mark.parametrize("large_core", [4000, 10])
+@pytest.mark.parametrize("seed", range(4))
+def test_elimination_and_iteration_equal_the_dense_inverse(seed, large_core, monkeypatch):
+    monkeypatch.setattr(inverse, "SMALL_CORE", 0 if seed < 2 else 20)
+    monkeypatch.setattr(
+        inverse.Inverse, "_iterates", lambda self, _: self.core.shape[0] > large_core
+    )
+    graph = random_graph(seed, 60)
+    scores, dense = lpr.score(graph, all_pairs(graph), ["cosp", "act", "mfi"]), dense_indices(graph)
+    for name in "cosp", "act", "mfi":
+        np.testing.assert_allclose(scores[name], dense[name][scores.u, scores.v], atol=1e-9)
+
+
+def test_global_indices_on_a_long_ring():
+    n, hops = 20_000, np.array([1, 7, 9000])
+    scores = lpr.score(nx.cycle_graph(n), np.c_[0 * hops, hops], ["sp", "act"])
+    np.testing.assert_allclose(1 / scores.sp, hops)
+    np.testing.assert_allclose(1 / scores.act, hops * (n - hops) / n, rtol=1e-8)
+
+
+def test_work_that_cannot_fit_is_refused_with_the_estimate(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1000))
+    with pytest.raises(lpr.InputError, match=r"needs about .* GB of memory"):
+        lpr.score(random_graph(0), [(0, 1)], "mfi")
+
+
+def test_pwaf_refuses_negative_weights():
+    with pytest.raises(lpr.InputError, match="has -2"):
+        lpr.score(nx.Graph([(0, 1, {"weight": -2}), (1, 2, {})]), [(0, 2)], "pwaf")

@@ -69,6 +69,10 @@ class Network:
     def linked(self, u: Ints, v: Ints) -> Bools:
         return _entries(self.indptr, self.indices, u, v) >= 0
 
+    def weight(self, u: Ints, v: Ints) -> Floats:
+        """Each pair's weight, or 0 if it is not linked."""
+        return np.append(self.weights, 0)[_entries(self.indptr, self.indices, u, v)]
+
     def labelled(self, u: Ints, v: Ints) -> np.ndarray:
         """Pairs of positions as an array of pairs of labels."""
         return np.column_stack([np.asarray(labels_at(self.nodes, end)) for end in (u, v)])

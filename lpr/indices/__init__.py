@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lpr.compute import Floats
 from lpr.data.network import Network
-from lpr.indices import local, walks
+from lpr.indices import distance, laplacian, local, neighbourhood, walks
 from lpr.indices.pairs import Pairs, Term, one
 
 Scorer = Callable[[Pairs], Floats]
@@ -17,7 +17,7 @@ class Index:
 
     family: str
     formula: Scorer
-    two_hop: bool = False  # is it zero for every pair with no common neighbour?
+    two_hop: bool = False  # is it zero for every unlinked pair with no common neighbour?
     terms: tuple[Term, ...] = ()  # the sums over common neighbours that the formula reads
     no_evidence: float = 0.0  # the score of a pair that it knows nothing about
 
@@ -40,6 +40,22 @@ INDICES = {
     "l3": Index("quasi-local", walks.l3),
     "lrw": Index("quasi-local", walks.lrw),
     "srw": Index("quasi-local", walks.srw, False, (local.inverse_degree,)),
+    "sp": Index("global", distance.sp),
+    "cosp": Index("global", laplacian.cosp, no_evidence=-1.0),
+    "act": Index("global", laplacian.act),
+    "mfi": Index("global", laplacian.mfi),
+    "cclp": Index("clustering", neighbourhood.cclp, True, (neighbourhood.clustering,)),
+    "cclp2": Index("clustering", neighbourhood.cclp2, True),
+    "nlc": Index("clustering", neighbourhood.nlc, True),
+    "carcn": Index("clustering", neighbourhood.carcn, True, (one,)),
+    "pwaf": Index("weighted", neighbourhood.pwaf, True, (one,)),
 }
 
 NINE = ("cn", "salton", "jaccard", "sorensen", "hpi", "hdi", "lhn", "aa", "ra")  # He et al.'s
+SEVENTEEN = (  # Kumar et al.'s
+    *("cn", "aa", "jaccard", "pa"),
+    *("sp", "cosp", "act", "mfi"),
+    *("lp", "l3", "srw", "lrw"),
+    *("cclp", "cclp2", "nlc", "carcn"),
+    "pwaf",
+)

@@ -18,7 +18,7 @@ class Method(Protocol):
 
     @property
     def two_hop(self) -> bool:
-        """Is the score zero for every pair with no common neighbour?"""
+        """Is the score zero for every unlinked pair with no common neighbour?"""
 
     def fit(self, net: Network, seed: int = 0) -> Scorer: ...
 

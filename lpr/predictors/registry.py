@@ -6,9 +6,12 @@ from typing import Any
 import pandas as pd
 
 from lpr.errors import InputError, unknown
-from lpr.indices import INDICES
+from lpr.indices import INDICES, SEVENTEEN
 from lpr.predictors.interface import Function, Method
+from lpr.predictors.learners import CLASSIFIERS, SnapshotLearner
 from lpr.predictors.owa import OWA
+from lpr.predictors.proxm import proxm
+from lpr.predictors.questions import OnThePast, Rule, TemporalMethod
 
 SIX = ("salton", "jaccard", "sorensen", "hpi", "hdi", "lhn")
 
@@ -20,6 +23,24 @@ ENSEMBLES: dict[str, tuple[Any, str]] = {
     "owa7c": (OWA(indices=("ra", *SIX)), "The same with ra and those six."),
 }
 STATIC: dict[str, Method] = INDICES | {name: each for name, (each, _) in ENSEMBLES.items()}
+
+_LGQ = ("cn", "aa", "jaccard", "pa", "sp", "cosp", "act", "mfi", "lp", "l3")
+_WEAK = ("cn", "aa", "jaccard", "pa", "sp", "weak-estimator")
+# The chapter scored XGBoost's 0/1 predictions. Its "pwaf-" methods have all 17 features.
+SNAPSHOT_METHODS: dict[str, tuple[Any, str]] = {
+    f"{name}-{key}": (
+        SnapshotLearner(key, SEVENTEEN if name == "pwaf" else name, labels_in_paper=key == "xgb"),
+        f"{'All 17 features' if name == 'pwaf' else name} on each snapshot, and {classifier}.",
+    )
+    for name in reversed(INDICES)
+    for key, classifier in CLASSIFIERS.items()
+} | {
+    "lgq": (SnapshotLearner("xgb", _LGQ, True), "Ten local, global and quasi-local indices; xgb."),
+    "weak": (SnapshotLearner("nn", _WEAK), "Five indices and a weak estimator; nn."),
+    "node2vec": (SnapshotLearner("lr", "node2vec"), "Products of node2vec vectors; lr."),
+    "proxm": (Rule(proxm), "Rewards for links that appear, stay or go. It learns nothing."),
+}
+TEMPORAL = {name: each for name, (each, _) in SNAPSHOT_METHODS.items()}
 
 
 def methods() -> pd.DataFrame:
@@ -35,12 +56,25 @@ def methods() -> pd.DataFrame:
     rows += [
         (name, "network", "ensemble", m.two_hop, text) for name, (m, text) in ENSEMBLES.items()
     ]
+    for family, table in {"snapshot": SNAPSHOT_METHODS}.items():
+        rows += [(name, "events", family, False, text) for name, (_, text) in table.items()]
     return pd.DataFrame(rows, columns=["method", "takes", "family", "two_hop", "description"])
 
 
 def static_methods(given: Any) -> dict[str, Method]:
     """From a name, a method, a function, a list of these or a dict, to a dict of methods."""
     return {label: _static(each) for label, each in _labelled(given).items()}
+
+
+def temporal_methods(given: Any) -> dict[str, TemporalMethod]:
+    """The same for events. A static method is applied to the network of all past events."""
+    return {label: _temporal(each) for label, each in _labelled(given).items()}
+
+
+def _temporal(given: Any) -> TemporalMethod:
+    if isinstance(given, str) and given in TEMPORAL:
+        return TEMPORAL[given]
+    return given if hasattr(given, "learn") else OnThePast(_static(given))
 
 
 def _labelled(given: Any) -> dict[str, Any]:
@@ -58,9 +92,11 @@ def _labelled(given: Any) -> dict[str, Any]:
 
 
 def _static(given: Any) -> Method:
+    if hasattr(given, "learn") or (isinstance(given, str) and given in TEMPORAL):
+        raise InputError(f"{given} needs events with times: see evaluate_snapshots and forecast.")
     if isinstance(given, str):
         if given not in STATIC:
-            raise unknown("method", given, STATIC, "lpr.methods() lists them.")
+            raise unknown("method", given, STATIC | TEMPORAL, "lpr.methods() lists them.")
         return STATIC[given]
     if hasattr(given, "fit") and hasattr(given, "two_hop") and not isinstance(given, type):
         return given

@@ -14,7 +14,7 @@ from lpr.errors import InputError
 TWO_MODE = "This is a two-mode network, whose sides must not be mixed. Project it onto one side."
 
 
-def from_matrix(matrix: Any, nodes: pd.Index | None = None) -> Network:
+def from_matrix(matrix: Any, nodes: pd.Index | None = None, keep_zeros: bool = False) -> Network:
     """A nonzero entry is a link. A symmetric matrix lists each link once."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(
@@ -26,7 +26,8 @@ def from_matrix(matrix: Any, nodes: pd.Index | None = None) -> Network:
     check_size(matrix.shape[0], "nodes")
     matrix = sparse.csr_array(matrix.astype(float))
     matrix.sum_duplicates()
-    matrix.eliminate_zeros()
+    if not keep_zeros:
+        matrix.eliminate_zeros()
     symmetric = (matrix != matrix.T).nnz == 0
     listed = sparse.triu(matrix) if symmetric else matrix.tocoo()
     nodes = pd.RangeIndex(matrix.shape[0]) if nodes is None else nodes

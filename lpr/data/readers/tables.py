@@ -1,0 +1,173 @@
+"""Edge lists, as text or as a DataFrame, to a Network or to Events."""
+
+import io
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lpr.compute import Ints
+from lpr.data.events import Events, from_contacts
+from lpr.data.labels import as_index, labels_from_text
+from lpr.data.limits import check_size
+from lpr.data.network import Network, counted, from_links
+from lpr.data.readers.columns import Columns, choose_columns
+from lpr.data.readers.layout import COMMENT, SAMPLE, SPACED_COMMENT, Layout, find_layout
+from lpr.data.readers.objects import TWO_MODE, from_matrix
+from lpr.data.readers.values import is_number, numbers, refuse_first, times
+from lpr.errors import InputError
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user said about the reading. `temporal=None` takes times if the source has them."""
+
+    temporal: bool | None = False
+    columns: Any = None
+    header: bool | None = None
+    time_format: str | None = None
+    encoding: str = "utf-8"
+
+
+def read_edge_list(text: str, options: Options) -> Network | Events:
+    declared = re.match(r"\s*%\s*(bip|sym|asym)\b", text)  # KONECT's first line
+    if declared and declared[1] == "bip":
+        raise InputError(TWO_MODE)
+    check_size(text.count("\n") - 1, "links")
+    if "{" in text[:10_000]:  # networkx writes each link's attributes as a dict
+        text = re.sub(r"(?m) \{(?:'.{0,200}?)??(?:'weight': ([^,}\n]+)[^\n]*)?\}$", r" \1", text)
+    given = options.columns if isinstance(options.columns, list | tuple) else ()
+    layout = find_layout(text, options.header, [each for each in given if isinstance(each, str)])
+    _refuse_matrix(layout)
+    konect = bool(declared)
+    columns = choose_columns(
+        layout.sample, layout.header, options.columns, options.temporal, konect
+    )
+    table = _read_rows(text, layout, columns)
+    ends, words = _coded_ends(table[columns.u], table[columns.v])
+    notes = _notes(columns, layout.header)
+    if layout.titles:
+        notes += (f"{counted(layout.titles, 'title line')} skipped",)
+    return _build(table, labels_from_text(words), ends, columns, options, notes)
+
+
+def read_frame(frame: pd.DataFrame, options: Options) -> Network | Events:
+    if frame.empty:
+        raise InputError("The DataFrame is empty: there are no links.")
+    is_square = frame.index.equals(frame.columns) and options.columns is None
+    if is_square and not options.temporal and (len(frame) > 3 or frame.index.dtype.kind != "i"):
+        return from_matrix(frame.to_numpy(), as_index(frame.index))
+    header = None if frame.columns.dtype.kind == "i" else [str(name) for name in frame.columns]
+    table = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(frame.index.to_flat_index())
+    table = table.rename_axis("row")
+    sample = table.head(SAMPLE).astype(str).fillna("")
+    columns = choose_columns(sample, header, options.columns, options.temporal, False)
+    u, v = table[columns.u], table[columns.v]
+    refuse_first(u, u.isna() | v.isna(), "a node is missing.")
+    kind = None if u.dtype == v.dtype else object
+    try:
+        codes, labels = pd.factorize(np.column_stack([u.to_numpy(kind), v.to_numpy(kind)]).ravel())
+    except TypeError as error:
+        raise InputError(f"A node label must be hashable: {error}.") from None
+    notes = _notes(columns, header)
+    return _build(table, as_index(labels), codes.reshape(-1, 2), columns, options, notes)
+
+
+def _read_rows(text: str, layout: Layout, columns: Columns) -> pd.DataFrame:
+    """The rows that hold anything, indexed by line number."""
+    spaced, width = layout.separator == " ", layout.sample.shape[1]
+    body = text.split("\n", layout.skipped)[-1]
+    if "#" in body or "%" in body:
+        body = re.sub("(?m)^" + (SPACED_COMMENT if spaced else COMMENT), "", body)
+    # Spare columns catch rows that run over. A blank first line keeps pandas from taking an index.
+    widest = max(line.count(layout.separator) for line in body[:10_000].split("\n"))
+    try:
+        table = pd.read_csv(
+            io.BytesIO(b"\n" + body.encode()),
+            sep=r"\s+" if spaced else layout.separator,
+            names=range((width if spaced else max(width, widest)) + 1),
+            dtype=dict.fromkeys([columns.u, columns.v], "category"),
+            keep_default_na=False,
+            na_values=[""],
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,
+        )
+    except ValueError as error:
+        shifted = re.sub(
+            r"(?<=line )\d+", lambda n: str(int(n[0]) + layout.skipped - 1), str(error)
+        )
+        raise InputError(f"It does not read as a table: {shifted.split('error: ')[-1]}") from None
+    table.index = pd.RangeIndex(layout.skipped, layout.skipped + len(table), name="line")
+    keep = table.notna().any(axis=1)
+    if layout.header:  # files that were joined repeat it
+        keep &= ~np.all([table[j] == layout.header[j] for j in (columns.u, columns.v)], axis=0)
+    table = table[keep]
+    if table.empty:
+        raise InputError("It is empty: there are no links.")
+    why = "{!r} is one column too many. If a label holds the separator, put it in double quotes."
+    for j in table.columns[width:]:
+        refuse_first(table[j], table[j].notna(), why)
+    if spaced and width > 2 and table[2].isna().any() and table[2].dtype.kind not in "iuf":
+        refuse_first(table[2], table[2].fillna("#").str.match(r"[^-+.\d#]", na=False), why)
+    return table
+
+
+def _coded_ends(u: pd.Series, v: pd.Series) -> tuple[Ints, pd.Index]:
+    """Both columns as positions among their labels, which are in order of first appearance."""
+    spelled = [*u.cat.categories.tolist(), "", *v.cat.categories.tolist(), ""]
+    word_of, words = pd.factorize(np.array([word.strip() for word in spelled], object))
+    split = len(u.cat.categories) + 1  # a missing cell has the code -1, and so picks the ""
+    coded = np.column_stack([word_of[:split][u.cat.codes], word_of[split:][v.cat.codes]])
+    for fault, why in [
+        (words == "", "a node is missing."),
+        (np.array(["\n" in word for word in words]), "a quotation mark is not closed."),
+    ]:
+        refuse_first(u, fault[coded[:, 0]] | fault[coded[:, 1]], why)
+    ends, first_seen = pd.factorize(coded.ravel())
+    return ends.reshape(-1, 2), pd.Index(words[first_seen])
+
+
+def _build(
+    table: pd.DataFrame,
+    nodes: pd.Index,
+    ends: Ints,
+    columns: Columns,
+    options: Options,
+    notes: tuple[str, ...],
+) -> Network | Events:
+    if columns.time is not None:
+        when = table[columns.time]
+        if columns.clock is not None:
+            when = when.astype(str) + " " + table[columns.clock].astype(str).fillna("")
+        return from_contacts(
+            nodes, ends[:, 0], ends[:, 1], *times(when, options.time_format), notes
+        )
+    weights = None
+    if columns.weight is not None:
+        listed = table[columns.weight].notna().to_numpy()  # a link without a weight weighs 1
+        weights = np.ones(len(table))
+        weights[listed] = numbers(table[columns.weight][listed], "weight")
+    return from_links(nodes, ends[:, 0], ends[:, 1], weights, None, notes)
+
+
+def _notes(columns: Columns, header: list[str] | None) -> tuple[str, ...]:
+    used = [
+        f"{role} = {repr(header[j]) if header else j}"
+        for role, j in vars(columns).items()
+        if j is not None
+    ]
+    return ("columns: " + ", ".join(used),)
+
+
+def _refuse_matrix(layout: Layout) -> None:
+    rows, header = layout.sample, layout.header
+    labelled = header is not None and len(header) > 2 and header[1:] == rows[0].tolist()
+    bare = rows.shape[0] == rows.shape[1] > 3 and all(map(is_number, rows.to_numpy().flat))
+    if labelled or (bare and not np.diag(rows.map(lambda cell: bool(cell.strip("0.,")))).any()):
+        raise InputError(
+            "This looks like an adjacency matrix, not a list of links. Read it with pandas, "
+            "and give lpr.load the DataFrame."
+        )

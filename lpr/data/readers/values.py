@@ -1,0 +1,112 @@
+"""Numbers and times as people write them. Each column is indexed by its lines in the file."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lpr.compute import Floats
+from lpr.errors import InputError
+
+NUMBER = re.compile(r"[+-]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?")
+DAY_AND_MONTH = r"(\d{1,2})([./-])(\d{1,2})[./-](\d{4}|\d{2})\b"
+MONTH_NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+NAMED_MONTH = rf"(?:[a-z]+,? )?(?:\d\d?[ -]{MONTH_NAME}|{MONTH_NAME}\.? \d\d?),?[ -]\d\d"
+DATE = re.compile(rf"(?i)\d{{4}}[./-]\d\d?[./-]\d|\d{{4}}-\d\d$|{DAY_AND_MONTH}|{NAMED_MONTH}")
+CLOCK = re.compile(r"(?i)\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?")
+CLOCK_FORMATS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
+
+
+def is_number(word: str) -> bool:
+    return bool(NUMBER.fullmatch(word)) and not DATE.match(word)
+
+
+def refuse_first(column: pd.Series, bad: Any, why: str) -> None:
+    """Raise for the first bad value, if there is one. `why` may quote it as {!r}."""
+    if np.any(bad):
+        row = int(np.argmax(bad))
+        value = "" if pd.isna(column.iloc[row]) else str(column.iloc[row])
+        raise InputError(f"{column.index.name} {column.index[row]}: {why.format(value)}")
+
+
+def numbers(column: pd.Series, what: str) -> Floats:
+    """A column of finite numbers, which may have decimal commas and marks between thousands."""
+    values = column
+    if column.dtype.kind not in "biuf":
+        text = column.astype(str).str.replace(r"[\s'’]", "", regex=True)
+        with_comma = text[text.str.contains(",", na=False)]
+        unclear = with_comma.str.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}")
+        has_point = text.str.contains(".", regex=False, na=False).any()
+        if unclear.all() and not has_point:
+            why = (
+                "the comma in {!r} may mark decimals or thousands. Write it with a point, or none."
+            )
+            refuse_first(with_comma, unclear, why)
+        if with_comma.str.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?").all():
+            text = text.str.replace(",", "")
+        else:
+            text = text.str.replace(r"\.(?=\d{3}\b)", "", regex=True).str.replace(",", ".")
+        values = pd.to_numeric(text, errors="coerce")
+    found = values.to_numpy(float, na_value=np.nan)
+    refuse_first(column, ~np.isfinite(found), f"the {what} {{!r}} is not a number.")
+    return found
+
+
+def times(column: pd.Series, time_format: str | None) -> tuple[Floats, bool]:
+    """Numbers as they are, or dates as seconds since 1970, and whether they are dates."""
+    refuse_first(column, column.isna(), "the time is missing.")
+    if column.dtype.kind == "m":
+        return column.dt.total_seconds().to_numpy(), False
+    if column.dtype.kind == "M":
+        return _seconds(pd.to_datetime(column, utc=True)), True
+    if time_format is None and (column.dtype.kind in "biuf" or is_number(str(column.iloc[0]))):
+        found = numbers(column, "time")
+        if found.min() > 19000000 and found.max() < 21000000:  # perhaps 20260103
+            dates = _parse(pd.Series(found).map("{:.10g}".format), "%Y%m%d")
+            if dates.notna().all():
+                return _seconds(dates), True
+        return found, False
+    codes, distinct = pd.factorize(column.astype(str).str.strip())
+    text = pd.Series(distinct, column.index[np.unique(codes, return_index=True)[1]])
+    dates = _parse(text, time_format) if time_format else _guess_dates(text)
+    why = "cannot read the time {!r}. State its form, as in time_format='%d/%m/%Y %H:%M'."
+    refuse_first(text, dates.isna(), why)
+    return _seconds(dates)[codes], True
+
+
+def _guess_dates(text: pd.Series) -> pd.Series:
+    if re.match(NAMED_MONTH, text.iloc[0], re.IGNORECASE):
+        return _parse(text.where(text.str.match(NAMED_MONTH, case=False)), "mixed")
+    if not re.match(DAY_AND_MONTH, text.iloc[0]):
+        return _parse(text, "ISO8601")
+    parts = text.str.extract("^" + DAY_AND_MONTH).dropna()
+    first, second = parts[0].map(int), parts[2].map(int)
+    mark, year = parts[1].iloc[0], "%Y" if len(parts[3].iloc[0]) == 4 else "%y"
+    day_first, month_first = mark.join(["%d", "%m", year]), mark.join(["%m", "%d", year])
+    if max(first.max(), second.max()) <= 12 and (first != second).any():
+        clock = next(
+            (c for c in CLOCK_FORMATS if _parse(text[:1], day_first + c).notna().all()), ""
+        )
+        why = (
+            "day and month cannot be told apart in {!r}. State the format: "
+            f"time_format='{day_first}{clock}' or time_format='{month_first}{clock}'."
+        )
+        refuse_first(text, True, why)
+    date = day_first if first.max() > 12 else month_first
+    dates = _parse(text, date)
+    for clock in CLOCK_FORMATS[1:]:
+        missing = dates.isna().to_numpy()
+        dates[missing] = _parse(text[missing], date + clock).array
+    return dates
+
+
+def _parse(text: pd.Series, time_format: str) -> pd.Series:
+    try:
+        return pd.to_datetime(text, format=time_format, errors="coerce", utc=True).dt.as_unit("us")
+    except (ValueError, re.error) as error:
+        raise InputError(f"time_format={time_format!r} cannot be used: {error}") from None
+
+
+def _seconds(dates: pd.Series) -> Floats:
+    return (dates - pd.Timestamp(0, unit="s", tz="UTC")).dt.total_seconds().to_numpy()

@@ -1,0 +1,160 @@
+"""The indices that look at the links around the common neighbours Z: clustering, and PWAF.
+
+C(z) is z's clustering coefficient, and CN(x, z) counts the common neighbours of x and z.
+"""
+
+import numpy as np
+
+from lpr.compute import Floats, Ints, kernel, remembered
+from lpr.data.network import Network, entry
+from lpr.errors import InputError
+from lpr.indices.local import cn
+from lpr.indices.pairs import Pairs
+from lpr.indices.traversals import by_source
+
+
+@remembered
+def triangles(net: Network) -> Floats:
+    """CN(x, z) for each arc x → z."""
+    return cn(Pairs(net, *net.arcs()))
+
+
+@remembered
+def clustering(net: Network) -> Floats:
+    closed = np.bincount(net.indices, triangles(net), net.n_nodes)
+    return closed / np.maximum(net.degree * (net.degree - 1), 1)
+
+
+@remembered
+def _clustering_around(net: Network) -> Floats:
+    return cclp(Pairs(net, *net.arcs()))
+
+
+@remembered
+def _link_clustering(net: Network) -> Floats:
+    return triangles(net) * (clustering(net) / np.maximum(net.degree - 1, 1))[net.indices]
+
+
+def cclp(pairs: Pairs) -> Floats:
+    """Clustering of the common neighbours: the sum over Z of C(z). Wu et al. 2016.
+
+    >>> cclp(leaders).round(3)
+    array([1.633])
+    """
+    return pairs.common_sum(clustering)
+
+
+def cclp2(pairs: Pairs) -> Floats:
+    """Level-2 clustering: the sum over Z of cclp(x, z) + cclp(y, z). After Kumar et al. 2019.
+
+    >>> cclp2(leaders).round(1)
+    array([3.])
+    """
+    return arc_sums(pairs, _clustering_around(pairs.net))
+
+
+def nlc(pairs: Pairs) -> Floats:
+    """Node and link clustering: the sum over Z of C(z)·(CN(x, z) + CN(y, z)) / (kz − 1).
+
+    Wu et al. 2016.
+
+    >>> nlc(leaders).round(3)
+    array([1.072])
+    """
+    return arc_sums(pairs, _link_clustering(pairs.net))
+
+
+def carcn(pairs: Pairs) -> Floats:
+    """Local community: CN times the links among Z. Cannistraci, Alanis-Lobato and Ravasi 2013.
+
+    >>> carcn(leaders)
+    array([0.])
+    """
+    inside, rows = np.zeros(len(pairs)), np.flatnonzero(cn(pairs) > 1)
+    found = np.zeros(len(rows))
+    by_source(_links_among_common, pairs.net, pairs.u[rows], pairs.v[rows], found)
+    inside[rows] = found
+    return cn(pairs) * inside
+
+
+def pwaf(pairs: Pairs) -> Floats:
+    """Path weight aggregation: 1 if linked, else min(1, SOP / (10·√(2·CN))). Kumar et al. 2022.
+
+    SOP sums the weights of the links x-z and z-y over Z. This is the chapter's Algorithm 2.
+
+    >>> pwaf(leaders).round(3)
+    array([0.742])
+    """
+    if (lightest := _lightest(pairs.net)) < 0:
+        raise InputError(f"pwaf needs weights of 0 or more, and {pairs.net.name} has {lightest:g}.")
+    per_path = arc_sums(pairs, pairs.net.weights) / (10 * np.sqrt(2 * np.maximum(cn(pairs), 1)))
+    return np.where(pairs.linked, 1.0, np.minimum(per_path, 1))
+
+
+@remembered
+def _lightest(net: Network) -> float:
+    return float(net.weights.min(initial=0))
+
+
+def arc_sums(pairs: Pairs, values: Floats) -> Floats:
+    """For each pair, the sum over Z of the values on the arcs x → z and y → z."""
+    out = np.zeros(len(pairs))
+    by_source(_arc_sums, pairs.net, pairs.u, pairs.v, values, out)
+    return out
+
+
+@kernel
+def _arc_sums(
+    indptr: Ints,
+    indices: Ints,
+    starts: Ints,
+    targets: Ints,
+    rows: Ints,
+    values: Floats,
+    out: Floats,
+) -> None:
+    arc_to = np.zeros(len(indptr) - 1, np.uint32)  # plus one, so that 0 is no arc
+    for x in range(len(arc_to)):
+        if starts[x] == starts[x + 1]:
+            continue
+        for e in range(indptr[x], indptr[x + 1]):
+            arc_to[indices[e]] = e + 1
+        for i in range(starts[x], starts[x + 1]):
+            for e in range(indptr[targets[i]], indptr[targets[i] + 1]):
+                if arc_to[indices[e]] > indptr[x]:  # earlier sources' arcs come before that
+                    out[rows[i]] += values[arc_to[indices[e]] - 1] + values[e]
+
+
+@kernel
+def _links_among_common(
+    indptr: Ints, indices: Ints, starts: Ints, targets: Ints, rows: Ints, out: Floats
+) -> None:
+    n = len(indptr) - 1
+    beside, in_common, common = (
+        np.full(n, -1, np.int32),
+        np.zeros(n, np.uint8),
+        np.empty(n, np.int64),
+    )
+    for x in range(n):
+        if starts[x] == starts[x + 1]:
+            continue
+        for e in range(indptr[x], indptr[x + 1]):
+            beside[indices[e]] = x
+        for i in range(starts[x], starts[x + 1]):
+            size = links = 0
+            for e in range(indptr[targets[i]], indptr[targets[i] + 1]):
+                z = int(indices[e])
+                if beside[z] != x:
+                    continue
+                # Count z's links to the members so far. A hub's list is searched, not read.
+                if indptr[z + 1] - indptr[z] > 20 * size:
+                    for c in range(size):
+                        links += entry(indptr, indices, z, common[c]) >= 0
+                else:
+                    for f in range(indptr[z], indptr[z + 1]):
+                        links += in_common[indices[f]]
+                common[size], in_common[z] = z, 1
+                size += 1
+            for c in range(size):
+                in_common[common[c]] = 0
+            out[rows[i]] = links

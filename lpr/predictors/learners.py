@@ -1,0 +1,102 @@
+"""A classifier on snapshot features, as in Kumar, Mishra and Biswas (2022)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lpr.compute import Floats, one_blas_thread, thread_count
+from lpr.errors import InputError, check_choice
+from lpr.indices import SEVENTEEN
+from lpr.predictors.features import feature, feature_names
+from lpr.predictors.questions import Answerer, Lesson, Questions
+
+CLASSIFIERS = {
+    "rfc": "a random forest of 100 trees",
+    "lda": "linear discriminant analysis",
+    "xgb": "XGBoost with 50 trees at rate 0.01",
+    "lr": "logistic regression",
+    "nn": "a neural network with two layers of 64",
+}
+
+
+@dataclass(frozen=True)
+class SnapshotLearner:
+    """A classifier that sees each feature on each earlier snapshot.
+
+    `classifier` is "rfc", "lda", "xgb", "lr", "nn" or any scikit-learn classifier, which is copied
+    and never changed. `labels_in_paper` makes protocol "paper" score its 0/1 predictions.
+    """
+
+    classifier: Any = "rfc"
+    features: Sequence[str] = SEVENTEEN
+    labels_in_paper: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "features", feature_names(self.features))
+        if isinstance(self.classifier, str):
+            check_choice("classifier", self.classifier, CLASSIFIERS)
+        elif isinstance(self.classifier, type) or not hasattr(self.classifier, "get_params"):
+            raise InputError(
+                f"{self.classifier!r} is not an instance of a scikit-learn classifier."
+            )
+
+    def rows(self, questions: Questions) -> Floats:
+        questions.require_window(self)
+        return np.hstack([feature(questions, name) for name in self.features])
+
+    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer:
+        rows = self.rows(lesson.questions)
+        if not np.ptp(rows, axis=0).any():  # nothing to learn from, and LDA would fail
+            return lambda questions: np.full(len(questions.u), lesson.answers.mean())
+        model = _seeded(self.classifier, seed)
+        with one_blas_thread():
+            model.fit(rows, lesson.answers.astype(int))
+        if self.classifier == "rfc":
+            model.n_jobs = 1  # threads would add up the trees' votes in a different order each time
+
+        def answer(questions: Questions) -> Floats:
+            with one_blas_thread():
+                if hasattr(model, "predict_proba"):
+                    return model.predict_proba(self.rows(questions))[:, 1].astype(float)
+                return getattr(model, "decision_function", model.predict)(self.rows(questions))
+
+        return answer
+
+    def __str__(self) -> str:
+        name = (
+            self.classifier if isinstance(self.classifier, str) else type(self.classifier).__name__
+        )
+        return f"{name}({'all 17' if self.features == SEVENTEEN else '+'.join(self.features)})"
+
+
+def _seeded(classifier: Any, seed: int) -> Any:
+    from sklearn.base import clone
+
+    model = clone(_named(classifier) if isinstance(classifier, str) else classifier)
+    unset = [k for k, v in model.get_params().items() if k.endswith("random_state") and v is None]
+    return model.set_params(**dict.fromkeys(unset, seed))
+
+
+def _named(name: str) -> Any:
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.neural_network import MLPClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    if name == "xgb":
+        from xgboost import XGBClassifier
+
+        # Starting from the base rate instead, these 50 small steps never predict a link.
+        options = {"n_estimators": 50, "learning_rate": 0.01, "base_score": 0.5}
+        return XGBClassifier(**options, n_jobs=thread_count())
+    network = MLPClassifier((64, 64), learning_rate_init=0.003, early_stopping=True)
+    return {
+        "rfc": RandomForestClassifier(100, n_jobs=thread_count()),
+        "lda": LinearDiscriminantAnalysis(),
+        "lr": make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000)),
+        "nn": make_pipeline(StandardScaler(), network),
+    }[name]

@@ -1,0 +1,93 @@
+"""What a temporal method is asked, what it may learn from, and what evaluation knows of it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from lpr.compute import Bools, Floats, Ints
+from lpr.data.events import Events, Snapshot
+from lpr.errors import InputError
+from lpr.indices.pairs import Pairs
+from lpr.predictors.interface import Method
+
+
+@dataclass(frozen=True, eq=False)
+class Questions:
+    """Will u[i] and v[i] be in contact? Features are cached here, so that methods share them.
+
+    About a coming window, `events` and `snapshots` stop where it opens, and direction is ignored.
+    In a stream, `t` gives each question its own time, and only events before it may be read.
+    """
+
+    events: Events
+    u: Ints
+    v: Ints
+    snapshots: Sequence[Snapshot] = ()
+    t: Floats | None = None
+    cache: dict = field(default_factory=dict, init=False, repr=False)
+
+    def take(self, rows: Any) -> "Questions":
+        t = None if self.t is None else self.t[rows]
+        return replace(self, u=self.u[rows], v=self.v[rows], t=t)
+
+    def require_window(self, method: Any) -> None:
+        if self.t is not None:
+            raise InputError(f"{method} predicts whole windows. Use it in evaluate_snapshots.")
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """Questions with their answers. `earlier()` gives more of the kind, asked at earlier times."""
+
+    questions: Questions
+    answers: Bools
+    earlier: Callable[[], list["Lesson"]] = list
+
+
+Answerer = Callable[[Questions], Floats]
+
+
+class TemporalMethod(Protocol):
+    """Learning returns a scorer of questions, and leaves the method as it was."""
+
+    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer: ...
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A temporal method that learns nothing."""
+
+    answer: Answerer
+    learns = False
+
+    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer:
+        return self.answer
+
+
+@dataclass(frozen=True)
+class OnThePast:
+    """A static method, applied to the network of everything that has happened so far."""
+
+    method: Method
+    learns = False
+
+    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer:
+        fitted: dict[Events, Any] = {}
+
+        def answer(questions: Questions) -> Floats:
+            questions.require_window("A static method")
+            past = questions.events
+            # Nodes are in order of appearance, so those known by now come first.
+            known = int(max(past.u.max(), past.v.max())) + 1
+            if past not in fitted:
+                net = replace(past, nodes=past.nodes[:known]).network()
+                fitted[past] = net, self.method.fit(net, seed)
+            net, scorer = fitted[past]
+            rows = np.flatnonzero(np.maximum(questions.u, questions.v) < known)
+            scores = np.full(len(questions.u), float(getattr(self.method, "no_evidence", 0)))
+            scores[rows] = scorer(Pairs(net, questions.u[rows], questions.v[rows]))
+            return scores
+
+        return answer
