@@ -49,6 +49,10 @@ class Events:
     def before(self, time: float) -> "Events":
         return self.between(-np.inf, time)
 
+    def known_nodes_only(self) -> "Events":
+        """Without the nodes that first appear after these events, which are last in order."""
+        return replace(self, nodes=self.nodes[: max(self.u.max(), self.v.max()) + 1])
+
     def network(self) -> Network:
         """All nodes, with each pair weighed by its number of events."""
         return replace(from_links(self.nodes, self.u, self.v, directed=None), name=self.name)

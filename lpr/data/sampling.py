@@ -52,3 +52,13 @@ def sample_non_links(net: Network, size: int, rng: np.random.Generator) -> tuple
         if len(keep) == min(size, net.n_non_links):
             return np.minimum(u, v)[keep], np.maximum(u, v)[keep]
         wanted *= 2
+
+
+def sample_wedges(net: Network, size: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """The ends of uniformly drawn two-step paths, so a pair's chance is in proportion to its CN."""
+    wedges = net.degree * (net.degree - 1)
+    centre = rng.choice(net.n_nodes, size, p=wedges / wedges.sum()) if wedges.any() else wedges[:0]
+    k = net.degree[centre]
+    first = rng.integers(k)
+    ends = net.indices[net.indptr[centre] + np.array([first, (first + rng.integers(1, k)) % k])]
+    return ends[0].astype(np.int64), ends[1].astype(np.int64)

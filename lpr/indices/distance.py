@@ -56,7 +56,7 @@ def _hops(
                 # The source's work is shared by all the targets that it has left.
                 side = 1 if arcs[1] * np.int64(starts[x + 1] - i) < arcs[0] else 0
                 first, last = shell[side], size[side]
-                reached, leaving, level = last, 0, depth[side, queue[side, first]] + 1
+                reached, leaving, level = last, np.int64(0), depth[side, queue[side, first]] + 1
                 for q in range(first, last):
                     for e in range(indptr[queue[side, q]], indptr[queue[side, q] + 1]):
                         w = indices[e]

@@ -73,20 +73,22 @@ class OnThePast:
     method: Method
     learns = False
 
+    @property
+    def no_evidence(self) -> float:
+        return getattr(self.method, "no_evidence", 0.0)
+
     def learn(self, lesson: Lesson, seed: int = 0) -> Answerer:
         fitted: dict[Events, Any] = {}
 
         def answer(questions: Questions) -> Floats:
             questions.require_window("A static method")
             past = questions.events
-            # Nodes are in order of appearance, so those known by now come first.
-            known = int(max(past.u.max(), past.v.max())) + 1
             if past not in fitted:
-                net = replace(past, nodes=past.nodes[:known]).network()
+                net = past.known_nodes_only().network()
                 fitted[past] = net, self.method.fit(net, seed)
             net, scorer = fitted[past]
-            rows = np.flatnonzero(np.maximum(questions.u, questions.v) < known)
-            scores = np.full(len(questions.u), float(getattr(self.method, "no_evidence", 0)))
+            rows = np.flatnonzero(np.maximum(questions.u, questions.v) < net.n_nodes)
+            scores = np.full(len(questions.u), self.no_evidence)
             scores[rows] = scorer(Pairs(net, questions.u[rows], questions.v[rows]))
             return scores
 

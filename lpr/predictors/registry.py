@@ -7,11 +7,13 @@ import pandas as pd
 
 from lpr.errors import InputError, unknown
 from lpr.indices import INDICES, SEVENTEEN
+from lpr.predictors.forecaster import Decay, EventOWA, Forecaster, edgebank
 from lpr.predictors.interface import Function, Method
 from lpr.predictors.learners import CLASSIFIERS, SnapshotLearner
 from lpr.predictors.owa import OWA
 from lpr.predictors.proxm import proxm
 from lpr.predictors.questions import OnThePast, Rule, TemporalMethod
+from lpr.predictors.stack import Stack
 
 SIX = ("salton", "jaccard", "sorensen", "hpi", "hdi", "lhn")
 
@@ -21,6 +23,7 @@ ENSEMBLES: dict[str, tuple[Any, str]] = {
     "owa7a": (OWA(indices=("cn", *SIX)), "The same with cn and the six that divide it by degrees."),
     "owa7b": (OWA(indices=("aa", *SIX)), "The same with aa and those six."),
     "owa7c": (OWA(indices=("ra", *SIX)), "The same with ra and those six."),
+    "stack": (Stack(), "Boosted trees on many indices, trained by hiding the network's own links."),
 }
 STATIC: dict[str, Method] = INDICES | {name: each for name, (each, _) in ENSEMBLES.items()}
 
@@ -40,7 +43,13 @@ SNAPSHOT_METHODS: dict[str, tuple[Any, str]] = {
     "node2vec": (SnapshotLearner("lr", "node2vec"), "Products of node2vec vectors; lr."),
     "proxm": (Rule(proxm), "Rewards for links that appear, stay or go. It learns nothing."),
 }
-TEMPORAL = {name: each for name, (each, _) in SNAPSHOT_METHODS.items()}
+EVENT_METHODS: dict[str, tuple[Any, str]] = {
+    "forecaster": (Forecaster(), "Boosted trees on how recently and how often things happened."),
+    "edgebank": (Rule(edgebank), "1 if the pair was seen before. Poursafaei et al. 2022."),
+    "decay": (Decay(), "The pair's count of events, decayed with age."),
+    "owa-events": (EventOWA(), "OWA of six event-based scores."),
+}
+TEMPORAL = {name: each for name, (each, _) in (EVENT_METHODS | SNAPSHOT_METHODS).items()}
 
 
 def methods() -> pd.DataFrame:
@@ -56,7 +65,7 @@ def methods() -> pd.DataFrame:
     rows += [
         (name, "network", "ensemble", m.two_hop, text) for name, (m, text) in ENSEMBLES.items()
     ]
-    for family, table in {"snapshot": SNAPSHOT_METHODS}.items():
+    for family, table in {"recency": EVENT_METHODS, "snapshot": SNAPSHOT_METHODS}.items():
         rows += [(name, "events", family, False, text) for name, (_, text) in table.items()]
     return pd.DataFrame(rows, columns=["method", "takes", "family", "two_hop", "description"])
 

@@ -1,0 +1,105 @@
+"""The event-by-event protocol of DyGLib (Yu et al. 2023), as the temporal graph networks use it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lpr.compute import Ints, run_jobs
+from lpr.data.events import Events
+from lpr.data.loading import load_events
+from lpr.errors import InputError, check_count
+from lpr.evaluation.metrics import rank_metrics
+from lpr.predictors.questions import Lesson, Questions, TemporalMethod
+from lpr.predictors.registry import temporal_methods
+
+KINDS = ("random", "historical", "inductive")
+BATCH = 200
+TRAINING_NEGATIVES = 10  # per event, all of the "random" kind
+MOST_TRAINING_EVENTS = 100_000
+
+
+def evaluate_stream(
+    events: Events, methods: Any, repeats: int = 5, seed: int = 0, n_jobs: int | None = None
+) -> pd.DataFrame:
+    """Score each of the last 15% of events, from all before it, beside one negative of each kind.
+
+    Methods learn from the first 70%, less the events of a random tenth of the nodes, and from
+    random negatives only. AP and AUC are taken per batch of 200 test events, then averaged.
+
+    >>> evaluate_stream(lpr.load_events("collegemsg-minutes"), "edgebank", repeats=1).round(1)
+         method  repeat   negatives   ap  auc
+    0  edgebank       0      random  0.8  0.8
+    1  edgebank       0  historical  0.4  0.4
+    2  edgebank       0   inductive  0.5  0.4
+    """
+    events, chosen = load_events(events), temporal_methods(methods)
+    check_count("repeats", repeats, 1)
+    check_count("seed", seed, 0)
+    jobs = [(events, chosen, seed, repeat) for repeat in range(repeats)]
+    done = run_jobs(_evaluate_repeat, jobs, n_jobs, "repeats")
+    return pd.DataFrame([row for label in chosen for rows in done for row in rows[label]])
+
+
+def cuts(events: Events) -> Ints:
+    """The rows at which the validation and the test period begin."""
+    return np.searchsorted(events.t, np.quantile(events.t, [0.7, 0.85]), "right")
+
+
+def training_lesson(events: Events, rng: np.random.Generator) -> Lesson:
+    end = cuts(events)[0]
+    later = np.unique(np.r_[events.u[end:], events.v[end:]])
+    unseen = rng.permutation(later)[: events.n_nodes // 10]
+    early = events.take(slice(end))
+    past = early.take(~np.isin(early.u, unseen) & ~np.isin(early.v, unseen))
+    if len(past.t) < 10 or cuts(events)[1] == len(events.t):
+        raise InputError(
+            f"{events.name} has too few events, or distinct times, to split as a stream."
+        )
+    asked = past.take(slice(-MOST_TRAINING_EVENTS, None))
+    size, copies = len(asked.t), 1 + TRAINING_NEGATIVES
+    v = np.r_[asked.v, rng.choice(np.unique(past.v), TRAINING_NEGATIVES * size)]
+    questions = Questions(past, np.tile(asked.u, copies), v, t=np.tile(asked.t, copies))
+    return Lesson(questions, np.arange(len(v)) < size)
+
+
+def negative_pairs(events: Events, kind: str, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """One directed pair for each test event."""
+    start, n = cuts(events)[1], events.n_nodes
+    sources, destinations = np.unique(events.u), np.unique(events.v)
+    if kind == "random":
+        return events.u[start:], rng.choice(destinations, len(events.t) - start)
+    keys = events.u * n + events.v
+    first_rows = np.sort(np.unique(keys, return_index=True)[1])
+    pool = first_rows[first_rows >= start] if kind == "inductive" else first_rows
+    pool_keys, pool_times, drawn = keys[pool], events.t[pool], []
+    for row in range(start, len(keys), BATCH):
+        t = events.t[row : row + BATCH]
+        during = keys[np.searchsorted(events.t, t[0]) : np.searchsorted(events.t, t[-1], "right")]
+        known = np.searchsorted(pool_times, t[0], "right")
+        seen = pool_keys[rng.choice(known, min(known, len(t) + len(during)), replace=False)]
+        spare = rng.choice(sources, 20 * len(t)) * n + rng.choice(destinations, 20 * len(t))
+        absent = np.r_[seen, spare][~np.isin(np.r_[seen, spare], during)]
+        # In a tiny network a batch may hold every pair, and then any pair must do.
+        drawn.append(rng.permutation(np.r_[absent, spare][: len(t)]))
+    return np.divmod(np.concatenate(drawn), n)
+
+
+def _evaluate_repeat(
+    events: Events, chosen: dict[str, TemporalMethod], seed: int, repeat: int
+) -> dict[str, list[dict]]:
+    for_training, for_test = np.random.default_rng([seed, repeat]).spawn(2)
+    lesson, test = training_lesson(events, for_training), events.take(slice(cuts(events)[1], None))
+    u, v = np.hstack(
+        [(test.u, test.v), *(negative_pairs(events, kind, for_test) for kind in KINDS)]
+    )
+    questions = Questions(events, u, v, t=np.tile(test.t, 1 + len(KINDS)))
+    batches = [slice(row, row + BATCH) for row in range(0, len(test.t), BATCH)]
+    rows: dict[str, list[dict]] = {label: [] for label in chosen}
+    for label, method in chosen.items():
+        real, *negatives = np.split(method.learn(lesson, seed + repeat)(questions), 1 + len(KINDS))
+        for kind, other in zip(KINDS, negatives, strict=True):
+            found = pd.DataFrame([rank_metrics(real[batch], other[batch]) for batch in batches])
+            row = {"method": label, "repeat": repeat, "negatives": kind}
+            rows[label].append(row | {"ap": found.ap.mean(), "auc": found.auc.mean()})
+    return rows

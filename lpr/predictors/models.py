@@ -1,0 +1,68 @@
+"""The two models that the stack and the forecaster train. Both give log-odds."""
+
+from typing import Any
+
+import numpy as np
+
+from lpr.compute import Bools, Floats, one_blas_thread, thread_count
+
+# Few features per split, as many of ours say nearly the same. Chosen on development splits.
+SETTINGS = {"eta": 0.05, "colsample_bynode": 0.2, "subsample": 0.7, "lambda": 20, "max_bin": 64}
+
+
+class Trees:
+    """Gradient-boosted trees. `offset` joins the log-odds in training, to undo a biased sample."""
+
+    def __init__(
+        self, rows: Floats, answers: Bools, depth: int, rounds: int, seed: int, offset: Any = None
+    ) -> None:
+        import xgboost
+
+        shared: dict[str, Any] = {"nthread": thread_count(), "max_bin": SETTINGS["max_bin"]}
+        data = xgboost.QuantileDMatrix(rows, answers, base_margin=offset, **shared)
+        task = {"objective": "binary:logistic", "base_score": 0.5, "max_depth": depth, "seed": seed}
+        self.booster = xgboost.train(SETTINGS | shared | task, data, rounds)
+
+    def log_odds(self, rows: Floats) -> Floats:
+        if len(rows) == 0:
+            return np.empty(0)
+        return self.booster.inplace_predict(rows, predict_type="margin").astype(float)
+
+    def gains(self) -> Floats:
+        """Each column's share of the loss that the trees removed."""
+        gain = self.booster.get_score(importance_type="total_gain")
+        each = np.array([gain.get(f"f{j}", 0.0) for j in range(self.booster.num_features())])
+        return each / max(each.sum(), 1e-300)
+
+
+class Linear:
+    """Strongly regularised logistic regression, on features whose long tails are drawn in."""
+
+    def __init__(self, rows: Floats, answers: Bools, weight: Floats) -> None:
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import StandardScaler
+
+        sizes = np.abs(rows).T
+        self.knee = np.array([0.3 * np.median(s[s > 0]) if s.any() else 1.0 for s in sizes])
+        self.model = make_pipeline(StandardScaler(), LogisticRegression(C=0.003, max_iter=1000))
+        with one_blas_thread():
+            self.model.fit(self._drawn_in(rows), answers, logisticregression__sample_weight=weight)
+
+    def log_odds(self, rows: Floats) -> Floats:
+        if len(rows) == 0:
+            return np.empty(0)
+        with one_blas_thread():
+            return self.model.decision_function(self._drawn_in(rows))
+
+    def _drawn_in(self, rows: Floats) -> Floats:
+        return np.arcsinh(rows / self.knee.astype(np.float32)).astype(float)
+
+
+def as_rows(columns: dict[str, Floats]) -> Floats:
+    return np.array(list(columns.values()), np.float32).T
+
+
+def probability(log_odds: Floats) -> Floats:
+    """In double precision, since XGBoost's own probabilities would tie at 1."""
+    return 1 / (1 + np.exp(-log_odds))

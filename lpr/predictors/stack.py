@@ -1,0 +1,130 @@
+"""A supervised ensemble that teaches itself from the observed network alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lpr.compute import Bools, Floats, Ints
+from lpr.data.network import Network
+from lpr.data.sampling import link_folds, sample_non_links, sample_wedges
+from lpr.errors import InputError, check_choice
+from lpr.indices import INDICES
+from lpr.indices.local import cn
+from lpr.indices.pairs import Pairs
+from lpr.predictors.models import Linear, Trees, as_rows, probability
+from lpr.predictors.stack_features import FAMILIES, LOCAL, affordable
+
+FOLDS = 10
+FEWEST_EXAMPLES, MOST_EXAMPLES = 3000, 30_000  # hidden links to learn from
+FAR, NEAR = 4, 1  # uniform and two-hop non-links per hidden link
+ROUNDS = 250
+SMALL = 5000  # links below which a linear model steadies the trees
+
+
+@dataclass(frozen=True)
+class Stack:
+    """Hide a tenth of the links, and train boosted trees to tell them from non-links. Repeat.
+
+    The score is between 0 and 1. It ranks pairs, and is not the probability of a link.
+    Large networks get fewer families of features, and a result's `attrs` say which. `without`
+    leaves families out.
+
+    >>> lpr.recommend(lpr.load("karate"), Stack(without=["diffusion"])).attrs
+    {'stack without diffusion': 'features: local, ends, component, spectrum, distance, long walks'}
+    """
+
+    without: Sequence[str] = ()
+    two_hop = False
+    terms = tuple(term for name in LOCAL for term in INDICES[name].terms)
+
+    def __post_init__(self) -> None:
+        names = (self.without,) if isinstance(self.without, str) else tuple(self.without)
+        object.__setattr__(self, "without", names)
+        for name in names:
+            check_choice("feature family", name, FAMILIES)
+
+    def fit(self, net: Network, seed: int = 0) -> "FittedStack":
+        if min(net.n_links, net.n_non_links) < FOLDS:
+            raise InputError(
+                f"stack needs {FOLDS} links and {FOLDS} non-links to learn from, "
+                f"and {net.name} has {net.n_links} and {net.n_non_links}."
+            )
+        families = tuple(name for name in affordable(net) if name not in self.without)
+        if not families:
+            raise InputError(f"{self} has no features left.")
+        rng, lessons = np.random.default_rng([seed, 2]), []
+        for hidden in inner_folds(net, int(rng.integers(2**32))):
+            pairs, answers, offset = examples(net, hidden, rng)
+            columns = features(pairs, families)
+            lessons.append((as_rows(columns), answers, offset))
+        rows, answers, offset = (np.concatenate(part) for part in zip(*lessons, strict=True))
+        # Trees need examples: with few links they are kept shallow, and count for less.
+        depth = int(np.clip(np.log2(net.n_links) - 4.5, 2, 8))
+        trees = Trees(rows, answers, depth, ROUNDS, seed, offset)
+        weight = np.where(answers, 1, np.exp(offset))
+        linear = Linear(rows, answers, weight) if net.n_links < SMALL else None
+        return FittedStack(families, list(columns), trees, linear, 700 / (700 + net.n_links))
+
+    def __str__(self) -> str:
+        return "stack" + (f" without {', '.join(self.without)}" if self.without else "")
+
+
+@dataclass(frozen=True)
+class FittedStack:
+    families: tuple[str, ...]
+    columns: list[str]
+    trees: Trees
+    linear: Linear | None
+    linear_share: float
+
+    def __call__(self, pairs: Pairs) -> Floats:
+        if len(pairs) > 500_000:  # bounds the memory that features take
+            halves = zip(np.array_split(pairs.u, 2), np.array_split(pairs.v, 2), strict=True)
+            return np.concatenate([self(Pairs(pairs.net, u, v, Stack.terms)) for u, v in halves])
+        rows = as_rows(features(pairs, self.families))
+        log_odds = self.trees.log_odds(rows)
+        if self.linear:
+            log_odds += self.linear_share * (self.linear.log_odds(rows) - log_odds)
+        return probability(log_odds)
+
+    @property
+    def note(self) -> str:
+        return "features: " + ", ".join(self.families)
+
+    def importance(self) -> pd.Series:
+        """Each feature's share of the trees' total gain, by family and name."""
+        index = pd.MultiIndex.from_tuples([tuple(name.split(": ")) for name in self.columns])
+        return pd.Series(self.trees.gains(), index.set_names(["family", "feature"]))
+
+
+def features(pairs: Pairs, families: Sequence[str]) -> dict[str, Floats]:
+    return {f"{f}: {name}": values for f in families for name, values in FAMILIES[f](pairs).items()}
+
+
+def inner_folds(net: Network, seed: int) -> list[tuple[Ints, Ints]]:
+    """Several rounds of folds for a small network, and part of one round for a large one."""
+    wanted = np.clip(net.n_links, FEWEST_EXAMPLES, MOST_EXAMPLES)
+    count = int(np.clip(np.ceil(FOLDS * wanted / net.n_links), 1, 4 * FOLDS))
+    rounds = range(-(-count // FOLDS))
+    return [fold for repeat in rounds for fold in link_folds(net, FOLDS, seed, repeat)][:count]
+
+
+def examples(
+    net: Network, hidden: tuple[Ints, Ints], rng: np.random.Generator
+) -> tuple[Pairs, Bools, Floats]:
+    """Hidden links and non-links, as pairs of the network without those links, and their offsets.
+
+    Uniform non-links are nearly all easy. So we add pairs with a common neighbour, which decide the
+    top of a ranking, and give the trees the known bias of that sample as an offset.
+    """
+    seen = net.without(*hidden)
+    links = rng.permutation(np.array(hidden), axis=1)[:, :MOST_EXAMPLES]
+    far = np.array(sample_non_links(net, FAR * links.shape[1], rng))
+    near = np.array(sample_wedges(seen, NEAR * links.shape[1], rng))
+    per_wedge = near.shape[1] / max(np.sum(seen.degree * (seen.degree - 1)) / 2, 1)
+    u, v = np.hstack([links, far, near[:, ~net.linked(*near)]])
+    pairs = Pairs(seen, u, v, Stack.terms)
+    oversampling = 1 + cn(pairs) * per_wedge * net.n_non_links / far.shape[1]
+    return pairs, np.arange(len(u)) < links.shape[1], -np.log(oversampling)
