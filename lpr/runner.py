@@ -82,14 +82,23 @@ def _execute(path: Path, parameters: dict[str, Any], bundled: bool, staging: Pat
             coalesce_streams=True,
         )
     except papermill.PapermillExecutionError as error:
-        trace = re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error.traceback))
-        cause = error.evalue if error.ename == "InputError" else "\n" + trace
-        raise NotebookError(f"{path.name} failed in cell [{error.exec_count}]: {cause}") from None
+        where = f"{path.name} failed in cell [{error.exec_count}]"
+        raise NotebookError(f"{where}: {_cause(error, path)}") from None
     except RuntimeError as error:
         raise NotebookError(f"{path.name} stopped: {error}") from None
     for part in (done, *done.cells):
         part.metadata.pop("papermill", None)
     nbformat.write(done, target)
+
+
+def _cause(error: papermill.PapermillExecutionError, path: Path) -> str:
+    """A traceback for a fault, and only the message for bad input."""
+    if error.ename != "InputError":
+        return "\n" + re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error.traceback))
+    advice = re.search(r"(\w+)=(?:'(.*?)'|(\(.*?\)|\w+))", error.evalue)
+    if advice and advice[1] in papermill.inspect_notebook(str(path)):
+        return f'{error.evalue}\nWith lpr run, write -p {advice[1]} "{advice[2] or advice[3]}".'
+    return error.evalue
 
 
 def _is_injected(cell: Any) -> bool:

@@ -22,7 +22,17 @@ def output_folder() -> Path:
 def names(parameter: Any) -> list[str]:
     """A list of names, from a list or from the "a,b" that a command line gives."""
     listed = parameter if isinstance(parameter, list | tuple) else str(parameter).split(",")
-    return [str(name).strip(" []'\"") for name in listed]
+    return [str(name).strip(" []()'\"") for name in listed]
+
+
+def reading_options(columns: Any, **others: Any) -> dict[str, Any]:
+    """Arguments for a loader, from parameters that a command line may have given as text."""
+    if isinstance(columns, str):
+        columns = [int(name) if name.isdecimal() else name for name in names(columns)]
+    flags = {
+        name: flag(others[name]) for name in ("header", "temporal") if others[name] is not None
+    }
+    return {"columns": columns} | others | flags
 
 
 def flag(parameter: Any) -> bool:

@@ -57,7 +57,8 @@ def choose_columns(
         timed = temporal or (temporal is None and rest and is_time(rest[0]))
         weight, time = (None, rest[0]) if timed else (next(iter(rest), None), None)
     else:
-        u, v = _ends(cells, roles, dates + clocks, header)
+        evident = [j for j in range(len(cells)) if is_time(j)]  # if several are, they may be ids
+        u, v = _ends(cells, roles, dates + clocks + (evident if len(evident) == 1 else []), header)
         rest = [j for j in range(len(cells)) if j not in (u, v, *clocks) and roles[j] != "row"]
         numeric = [j for j in rest if _mostly(is_number, cells[j])]
         timed_columns = rest[1:2] if konect else [j for j in rest if is_time(j)]
@@ -83,7 +84,7 @@ def _ends(
 ) -> tuple[int, int]:
     if roles.count("u") == 1 and roles.count("v") == 1:
         return roles.index("u"), roles.index("v")
-    if len(cells) == 2:
+    if len(cells) == 2 and not {"weight", "time"} & set(roles):
         return 0, 1
     free = [j for j, role in enumerate(roles) if role in (None, "u", "v") and j not in times]
     if len(free) < 2 or roles.count("u") > 1 or roles.count("v") > 1:

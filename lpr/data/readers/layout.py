@@ -107,7 +107,7 @@ def _is_header(row: list[str], below: list[list[str]], text: str, line: int) -> 
     columns = [[each[j] for each in below if len(each) > j] for j in range(len(row))]
     if not row[0] or any(words and all(map(_is_value, words)) for words in columns):
         return True
-    uses = Counter(cell for each in below for cell in each[:2])
+    uses = Counter(cell for each in below if each != row for cell in each[:2])
     if uses[row[0]] or uses[row[1]]:
         return False
     stems = {re.sub(r"[ _.]?[12abij]$", "", cell.casefold()) for cell in row[:2]}

@@ -123,7 +123,10 @@ def _coded_ends(u: pd.Series, v: pd.Series) -> tuple[Ints, pd.Index]:
     coded = np.column_stack([word_of[:split][u.cat.codes], word_of[split:][v.cat.codes]])
     for fault, why in [
         (words == "", "a node is missing."),
-        (np.array(["\n" in word for word in words]), "a quotation mark is not closed."),
+        (
+            np.array(["\n" in word for word in words]),
+            "a quotation mark is not closed, or a label runs over two lines.",
+        ),
     ]:
         refuse_first(u, fault[coded[:, 0]] | fault[coded[:, 1]], why)
     ends, first_seen = pd.factorize(coded.ravel())
