@@ -9,14 +9,14 @@ from support import random_graph
 import lpr
 from lpr.data.sampling import sample_non_links
 from lpr.evaluation.metrics import rank_metrics
-from lpr.indices import INDICES, traversals
+from lpr.indices import INDICES, two_hop
 
 METHODS = [*INDICES, "owa"]
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_auc_and_ap_agree_with_scikit_learn(seed, monkeypatch):
-    monkeypatch.setattr(traversals, "BLOCK", 50)
+    monkeypatch.setattr(two_hop, "BLOCK", 50)
     graph = random_graph(seed)
     training, test = lpr.split(lpr.load(graph), 4, seed)[2]
     ours = lpr.evaluate(graph, METHODS, folds=4, seed=seed).query("fold == 2").set_index("method")
@@ -113,7 +113,7 @@ def test_bad_options_are_named(options, message):
 
 @pytest.mark.parametrize("name", METHODS)
 def test_recommend_equals_sorting_every_candidate(name, monkeypatch):
-    monkeypatch.setattr(traversals, "BLOCK", 50)
+    monkeypatch.setattr(two_hop, "BLOCK", 50)
     graph = random_graph(1)
     scores = lpr.score(graph, [(u, v) for u in graph for v in nx.non_neighbors(graph, u)], name)
     scores = scores[scores[name] != getattr(INDICES.get(name), "no_evidence", 0)].round(11)
@@ -136,3 +136,12 @@ def test_a_shortlist_is_stated_and_finds_most_of_the_best():
     assert "shortlist" in listed.attrs and "shortlist" not in exact.attrs
     assert not net.linked(listed.node.to_numpy(), listed.candidate.to_numpy()).any()
     assert len(pd.merge(exact, listed, on=["node", "candidate"])) > 0.9 * len(exact)
+
+
+def test_recommend_beside_a_hub():
+    graph = nx.compose(random_graph(0, 60), nx.star_graph(700))
+
+    def plain(net, u, v):
+        return lpr.score(net, np.c_[u, v], "ra").ra
+
+    pd.testing.assert_frame_equal(lpr.recommend(graph, "ra", 3), lpr.recommend(graph, plain, 3))

@@ -119,3 +119,10 @@ def test_work_that_cannot_fit_is_refused_with_the_estimate(monkeypatch):
 def test_pwaf_refuses_negative_weights():
     with pytest.raises(lpr.InputError, match="has -2"):
         lpr.score(nx.Graph([(0, 1, {"weight": -2}), (1, 2, {})]), [(0, 2)], "pwaf")
+
+
+def test_many_pairs_of_a_sparse_network_equal_the_matrix_product():
+    net = lpr.load(random_graph(1, 1500))
+    u, v = np.triu_indices(net.n_nodes, 1)
+    product = (net.adjacency @ net.adjacency).toarray()
+    assert np.array_equal(lpr.score(net, np.c_[u, v], "cn").cn, product[u, v])

@@ -11,6 +11,7 @@ from support import random_events, real
 import lpr
 from lpr import study
 from lpr.evaluation import windows
+from lpr.predictors.learners import _seeded
 from lpr.predictors.node2vec import embedding, random_walks
 from lpr.predictors.questions import Questions
 from lpr.predictors.registry import TEMPORAL
@@ -140,3 +141,8 @@ def test_a_row_of_table_4_4_is_reproduced():
     ours = runs.query("pairs == 'all'").groupby("method")[list(windows.MEASURES)].mean()
     printed = study.published("pwaf").query("dataset == 'fb-forum' and method in @methods")
     assert (ours - printed.pivot_table("value", "method", "metric")).abs().stack().median() < 0.015
+
+
+def test_the_forest_can_split_on_tiny_values():
+    rows, answers = np.repeat([[1e-9], [2e-9]], 20, axis=0), np.arange(40) >= 20
+    assert _seeded("rfc", 0).fit(rows, answers).score(rows, answers) == 1

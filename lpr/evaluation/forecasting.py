@@ -24,7 +24,8 @@ from lpr.predictors.questions import Lesson, Questions
 from lpr.predictors.registry import only_one, temporal_methods
 
 LAGS = 3  # snapshots that a snapshot learner sees
-TRAINING_SOURCES, TRAINING_NEGATIVES = 2000, 40_000  # per cut time
+TRAINING_SOURCES = 2000  # per cut time, as are the bounds on ten negatives per positive:
+FEWEST_NEGATIVES, MOST_NEGATIVES = 5000, 40_000
 BLOCK = 300_000
 
 
@@ -134,7 +135,7 @@ def _lesson(events: Events, start: float, end: float, new_only: bool, rng: Any) 
         blocks = _candidates(past, sources, 10, close - cut, new_only)
         u, v = np.hstack([(block[row], v) for block, row, v in blocks])
         answers = truth.linked(u, v)
-        share = TRAINING_NEGATIVES / max(len(u), 1)
+        share = np.clip(10 * answers.sum(), FEWEST_NEGATIVES, MOST_NEGATIVES) / max(len(u), 1)
         kept = answers | (rng.random(len(u)) < share)
         return Lesson(
             replace(_asked_at(events, cut, close - cut), u=u[kept], v=v[kept]), answers[kept]

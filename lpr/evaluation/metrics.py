@@ -68,13 +68,18 @@ def _count(scores: Floats, edges: Floats, counts: Ints) -> None:
     # Local indices take the same few values again and again, so remember their bins.
     seen, bins = np.full(1024, np.nan), np.zeros(1024, np.uint32)
     bits = scores.view(np.uint64)
-    for i in range(len(scores)):
-        key = (bits[i] * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(54)
-        if seen[key] != scores[i]:
+    i = np.uint64(0)
+    while i < len(scores):
+        first, score = i, scores[i]
+        i += np.uint64(1)
+        while i < len(scores) and scores[i] == score:  # a hub's neighbours come in long runs
+            i += np.uint64(1)
+        key = (bits[first] * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(54)
+        if seen[key] != score:
             low, size = 0, len(edges)
             while size > 1:
                 half = size // 2
-                low += half * (edges[low + half - 1] <= scores[i])
+                low += half * (edges[low + half - 1] <= score)
                 size -= half
-            seen[key], bins[key] = scores[i], low + (edges[low] <= scores[i])
-        counts[bins[key]] += 1
+            seen[key], bins[key] = score, low + (edges[low] <= score)
+        counts[bins[key]] += np.int64(i - first)

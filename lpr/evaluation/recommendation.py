@@ -48,7 +48,9 @@ def recommend(
 
     def best_two_hop(part: int, parts: int) -> list[tuple]:
         mine = _share(net, sources, part, parts)
-        return [best(rows) for rows in two_hop_rows(net, net, mine, terms_of([chosen]))]
+        enough = k if getattr(chosen, "is_sum", False) else 0
+        blocks = two_hop_rows(net, net, mine, terms_of([chosen]), enough=enough)
+        return [best(rows) for rows in blocks]
 
     notes = note_of(label, scorer)
     if chosen.two_hop and len(sources):

@@ -19,6 +19,7 @@ class Index:
     formula: Scorer
     two_hop: bool = False  # is it zero for every unlinked pair with no common neighbour?
     terms: tuple[Term, ...] = ()  # the sums over common neighbours that the formula reads
+    is_sum: bool = False  # is the score just the sum of its one term?
     no_evidence: float = 0.0  # the score of a pair that it knows nothing about
 
     def fit(self, net: Network, seed: int = 0) -> Scorer:
@@ -26,15 +27,15 @@ class Index:
 
 
 INDICES = {
-    "cn": Index("local", local.cn, True, (one,)),
+    "cn": Index("local", local.cn, True, (one,), is_sum=True),
     "salton": Index("local", local.salton, True, (one,)),
     "jaccard": Index("local", local.jaccard, True, (one,)),
     "sorensen": Index("local", local.sorensen, True, (one,)),
     "hpi": Index("local", local.hpi, True, (one,)),
     "hdi": Index("local", local.hdi, True, (one,)),
     "lhn": Index("local", local.lhn, True, (one,)),
-    "aa": Index("local", local.aa, True, (local.inverse_log_degree,)),
-    "ra": Index("local", local.ra, True, (local.inverse_degree,)),
+    "aa": Index("local", local.aa, True, (local.inverse_log_degree,), is_sum=True),
+    "ra": Index("local", local.ra, True, (local.inverse_degree,), is_sum=True),
     "pa": Index("local", local.pa),
     "lp": Index("quasi-local", walks.lp, False, (one,)),
     "l3": Index("quasi-local", walks.l3),
@@ -44,7 +45,7 @@ INDICES = {
     "cosp": Index("global", laplacian.cosp, no_evidence=-1.0),
     "act": Index("global", laplacian.act),
     "mfi": Index("global", laplacian.mfi),
-    "cclp": Index("clustering", neighbourhood.cclp, True, (neighbourhood.clustering,)),
+    "cclp": Index("clustering", neighbourhood.cclp, True, (neighbourhood.clustering,), is_sum=True),
     "cclp2": Index("clustering", neighbourhood.cclp2, True),
     "nlc": Index("clustering", neighbourhood.nlc, True),
     "carcn": Index("clustering", neighbourhood.carcn, True, (one,)),

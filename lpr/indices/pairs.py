@@ -7,7 +7,8 @@ import numpy as np
 
 from lpr.compute import Bools, Floats, Ints, remembered
 from lpr.data.network import Network
-from lpr.indices.traversals import by_source, common_neighbour_sums, two_hop_blocks
+from lpr.indices.traversals import common_neighbour_sums
+from lpr.indices.two_hop import two_hop_blocks
 
 # What each node adds to a pair when it is their common neighbour.
 Term = Callable[[Network], Floats]
@@ -29,9 +30,8 @@ class Pairs:
         """For each pair, the sum of a term over its common neighbours."""
         if term not in self.sums:
             wanted = [each for each in dict.fromkeys((*self.terms, term)) if each not in self.sums]
-            out = np.zeros((len(wanted), len(self)))
-            values = tuple(each(self.net) for each in wanted)
-            by_source(common_neighbour_sums, self.net, self.u, self.v, values, out)
+            values = np.array([each(self.net) for each in wanted])
+            out = common_neighbour_sums(self.net, self.u, self.v, values)
             self.sums.update(zip(wanted, out, strict=True))
         return self.sums[term]
 
@@ -61,15 +61,22 @@ class Rows(Pairs):
 
 
 def two_hop_rows(
-    net: Network, skip: Network, sources: Ints, terms: Iterable[Term], once: bool = False
+    net: Network,
+    skip: Network,
+    sources: Ints,
+    terms: Iterable[Term],
+    once: bool = False,
+    enough: int = 0,
 ) -> Iterator[Rows]:
     """The sources' pairs that share a neighbour in `net` and are not linked in `skip`.
 
-    A batch is valid until the next is asked for.
+    `once` and `enough` are as for `two_hop_blocks`. A batch is valid until the next is asked for.
     """
     terms = tuple(dict.fromkeys(terms)) or (one,)
-    values = tuple(term(net) for term in terms)
-    for *layout, sums in two_hop_blocks(net, skip, np.ascontiguousarray(sources), once, values):
+    values = np.array([term(net) for term in terms])
+    for *layout, sums in two_hop_blocks(
+        net, skip, np.ascontiguousarray(sources), once, values, enough
+    ):
         rows = Rows(net, *layout)
         rows.sums.update(zip(terms, sums, strict=True))
         yield rows

@@ -1,18 +1,16 @@
-"""The compiled traversals that gather counts and sums for the indices' formulas.
+"""The compiled traversal of given pairs, which gathers sums for the indices' formulas.
 
-A tuple of arrays has its length compiled in, so the loops over `terms` below cost nothing extra.
+`terms[j, z]` is what node z adds to sum j. `width` is a tuple with an item per sum: its length is
+compiled in, so the loops over j cost nothing extra.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from lpr.compute import Floats, Ints, in_threads, kernel
 from lpr.data.network import Network
-
-BLOCK = 60_000  # pairs at a time: enough to hide Python's overhead, few enough to stay in cache
-SKIP = 2**32 - 1
 
 
 def by_source(traversal: Callable, net: Network, u: Ints, v: Ints, *arguments: Any) -> None:
@@ -23,14 +21,16 @@ def by_source(traversal: Callable, net: Network, u: Ints, v: Ints, *arguments: A
     """
 
     def run(part: int, parts: int) -> None:
-        groups = _group(net.indptr, u, v, part, parts)
+        groups = _group(net.indptr, u, v, np.arange(len(u), dtype=np.uint32), part, parts)
         traversal(net.indptr, net.indices, *groups, *arguments)
 
     in_threads(run, worthwhile=len(u) > 3000)
 
 
 @kernel
-def _group(indptr: Ints, u: Ints, v: Ints, part: int, parts: int) -> tuple[Ints, Ints, Ints]:
+def _group(
+    indptr: Ints, u: Ints, v: Ints, rows: Ints, part: int, parts: int
+) -> tuple[Ints, Ints, Ints]:
     """A counting sort. Source x has `targets[starts[x]:starts[x + 1]]`, from these `rows`."""
     n = len(indptr) - 1
     degree = np.empty(n, np.uint32)
@@ -40,9 +40,9 @@ def _group(indptr: Ints, u: Ints, v: Ints, part: int, parts: int) -> tuple[Ints,
     for x in range(part, n, parts):
         mine[x] = 1
     # Keep this thread's pairs without a branch, which the processor could not predict.
-    kept = np.empty((len(u) + 1, 2), np.uint32)
+    kept = np.empty((len(rows) + 1, 2), np.uint32)
     size = np.uint32(0)
-    for row in range(len(u)):
+    for row in rows:
         a, b = np.uint32(u[row]), np.uint32(v[row])
         swap = (degree[b] > degree[a]) | ((degree[b] == degree[a]) & (b < a))
         source = b if swap else a
@@ -61,17 +61,58 @@ def _group(indptr: Ints, u: Ints, v: Ints, part: int, parts: int) -> tuple[Ints,
     return starts, placed[:, 0], placed[:, 1]
 
 
+def common_neighbour_sums(net: Network, u: Ints, v: Ints, terms: Floats) -> Floats:
+    """[j, pair]: the sum of terms[j, z] over the pair's common neighbours z."""
+    out, width = np.zeros((len(terms), len(u))), (0,) * len(terms)
+    # In a sparse network most pairs share nobody, and a few words per node can prove it.
+    screen = len(u) > net.n_links / 4 and net.n_links < 25 * net.n_nodes and len(u) > 100_000
+    words = (0,) * (8 if net.n_links < 6 * net.n_nodes else 16)
+    signatures = _signatures(net.indptr, net.indices, len(words)) if screen else None
+
+    def run(part: int, parts: int) -> None:
+        rows = np.arange(len(u) * part // parts, len(u) * (part + 1) // parts, dtype=np.uint32)
+        rows = _overlapping(signatures, words, u, v, rows) if signatures is not None else rows
+        _sums(net.indptr, net.indices, *_group(net.indptr, u, v, rows, 0, 1), terms, width, out)
+
+    in_threads(run, worthwhile=len(u) > 10_000)
+    return out
+
+
 @kernel
-def common_neighbour_sums(
+def _signatures(indptr: Ints, indices: Ints, words: int) -> Ints:
+    """For each node, a Bloom filter of its neighbours with one bit apiece."""
+    signatures = np.zeros((len(indptr) - 1, words), np.int64)
+    for x in range(len(signatures)):
+        for e in range(indptr[x], indptr[x + 1]):
+            z = np.int64(indices[e])
+            signatures[x, np.uint32((z >> 6) & (words - 1))] |= 1 << (z & 63)
+    return signatures
+
+
+@kernel
+def _overlapping(signatures: Ints, words: tuple, u: Ints, v: Ints, rows: Ints) -> Ints:
+    """Those rows whose two signatures share a bit, written over `rows`."""
+    size = np.uint32(0)
+    for row in rows:
+        x, y, shared = np.uint32(u[row]), np.uint32(v[row]), 0
+        for word in range(len(words)):
+            shared |= signatures[x, word] & signatures[y, word]
+        rows[size] = row
+        size = np.uint32(size + (shared != 0))
+    return rows[:size]
+
+
+@kernel
+def _sums(
     indptr: Ints,
     indices: Ints,
     starts: Ints,
     targets: Ints,
     rows: Ints,
-    terms: tuple[Floats, ...],
+    terms: Floats,
+    width: tuple,
     out: Floats,
 ) -> None:
-    """out[j, row] = the sum of terms[j][z] over the pair's common neighbours z."""
     n = len(indptr) - 1
     is_neighbour = np.zeros(n, np.uint8)
     common = np.empty(n + 1, np.uint32)
@@ -86,77 +127,7 @@ def common_neighbour_sums(
                 common[found] = indices[e]
                 found = np.uint32(found + is_neighbour[indices[e]])
             for c in range(found):
-                for j in range(len(terms)):
-                    out[j, rows[i]] += terms[j][common[c]]
+                for j in range(len(width)):
+                    out[j, rows[i]] += terms[j, common[c]]
         for e in range(indptr[x], indptr[x + 1]):
             is_neighbour[indices[e]] = 0
-
-
-def two_hop_blocks(
-    net: Network, skip: Network, sources: Ints, once: bool, terms: tuple[Floats, ...]
-) -> Iterator[tuple[Ints, Ints, Ints, Floats]]:
-    """Yield (sources, where each one's row ends, targets, sums) for the pairs two hops apart.
-
-    Links of `skip` are left out. With `once`, so is every target after its source. The arrays
-    are reused for the next block.
-    """
-    room = BLOCK + net.n_nodes
-    targets, sums = np.empty(room, np.int64), np.empty((len(terms), room))
-    ends, slot, base = np.empty(len(sources), np.int64), np.zeros(net.n_nodes, np.uint32), 1
-    graphs = net.indptr, net.indices, skip.indptr, skip.indices
-    while len(sources):
-        done = _two_hop_rows(*graphs, sources, once, terms, slot, base, ends, targets, sums)
-        size = int(ends[done - 1])
-        yield sources[:done], ends[:done], targets[:size], sums[:, :size]
-        sources, base = sources[done:], base + size
-        if base > SKIP // 2:
-            slot[:], base = 0, 1
-
-
-@kernel
-def _two_hop_rows(
-    indptr: Ints,
-    indices: Ints,
-    skip_indptr: Ints,
-    skip_indices: Ints,
-    sources: Ints,
-    once: bool,
-    terms: tuple[Floats, ...],
-    slot: Ints,
-    base: int,
-    ends: Ints,
-    targets: Ints,
-    sums: Floats,
-) -> int:
-    """Fill a block with whole rows, and return how many.
-
-    slot[y] - base is y's place in the block. Places only grow, so one from before the row began
-    is known to be stale, and nothing needs clearing between rows.
-    """
-    size = 0
-    for row, x in enumerate(sources):
-        slot[x] = SKIP
-        for e in range(skip_indptr[x], skip_indptr[x + 1]):
-            slot[skip_indices[e]] = SKIP
-        row_start, limit = base + size, x if once else len(slot)
-        for e in range(indptr[x], indptr[x + 1]):
-            z = indices[e]
-            for f in range(indptr[z], indptr[z + 1]):
-                y = indices[f]
-                if y >= limit:
-                    break
-                if slot[y] < row_start:
-                    slot[y], targets[np.uint32(size)] = base + size, y
-                    for j in range(len(terms)):
-                        sums[j, np.uint32(size)] = terms[j][z]
-                    size += 1
-                elif slot[y] != SKIP:
-                    for j in range(len(terms)):
-                        sums[j, np.uint32(slot[y] - base)] += terms[j][z]
-        slot[x] = 0
-        for e in range(skip_indptr[x], skip_indptr[x + 1]):
-            slot[skip_indices[e]] = 0
-        ends[row] = size
-        if size + len(slot) > len(targets):  # the next row might not fit
-            return row + 1
-    return len(sources)

@@ -54,7 +54,7 @@ class SnapshotLearner:
         with one_blas_thread():
             model.fit(rows, lesson.answers.astype(int))
         if self.classifier == "rfc":
-            model.n_jobs = 1  # threads would add up the trees' votes in a different order each time
+            model[-1].n_jobs = 1  # threads would add the trees' votes in another order each time
 
         def answer(questions: Questions) -> Floats:
             with one_blas_thread():
@@ -85,7 +85,7 @@ def _named(name: str) -> Any:
     from sklearn.linear_model import LogisticRegression
     from sklearn.neural_network import MLPClassifier
     from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
+    from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
     if name == "xgb":
         from xgboost import XGBClassifier
@@ -93,9 +93,11 @@ def _named(name: str) -> Any:
         # Starting from the base rate instead, these 50 small steps never predict a link.
         options = {"n_estimators": 50, "learning_rate": 0.01, "base_score": 0.5}
         return XGBClassifier(**options, n_jobs=thread_count())
+    # scikit-learn's trees take values within 1e-7 as equal, and lrw can be smaller than that.
+    magnify = FunctionTransformer(lambda rows: rows * 2.0**30)
     network = MLPClassifier((64, 64), learning_rate_init=0.003, early_stopping=True)
     return {
-        "rfc": RandomForestClassifier(100, n_jobs=thread_count()),
+        "rfc": make_pipeline(magnify, RandomForestClassifier(100, n_jobs=thread_count())),
         "lda": LinearDiscriminantAnalysis(),
         "lr": make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000)),
         "nn": make_pipeline(StandardScaler(), network),

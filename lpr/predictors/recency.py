@@ -16,7 +16,7 @@ NEVER = 1e30  # the age of what has not happened
 
 # A tally is one stream of events: [last time, count, then the count decayed at each half-life].
 TALLY = ["age", "count", *(f"decayed {j}" for j in range(SCALES))]
-TALLIES = ["forth", "back", "u sent", "u got", "u met", "v sent", "v got", "v met"]
+TALLIES = ["forth", "back", "u sent", "u got", "u met", "v sent", "v got", "v met", "spells"]
 PAIR = ["age", "first age", "last gap", "u since", "v since", "u rank", "v rank", "u age", "v age"]
 PATHS = ["cn", "ra", "two 0", "two 1", "two 2", "two age", "three", "three 1", "three 2", "three 3"]
 NAMES = [f"{tally} {part}" for tally in TALLIES for part in TALLY] + PAIR + PATHS
@@ -31,7 +31,11 @@ def half_lives(past: Events) -> tuple[float, ...]:
 
 @remembered
 def recency(questions: Questions, lives: tuple[float, ...]) -> dict[str, Floats]:
-    """Each of NAMES, for each question. "met" counts first contacts with new partners."""
+    """Each of NAMES, for each question.
+
+    "met" counts a node's first contacts with new partners. "spells" counts a pair's events, but a
+    burst only once, since a habit says more than one long exchange.
+    """
     events, u, v, t = questions.events, questions.u, questions.v, questions.t
     if t is None:
         # Ages count from the last event, so that a silence before the window ages nothing.
@@ -72,7 +76,7 @@ def _replay(
     order: Ints,
     out: Floats,
 ) -> None:
-    nodes, pairs = np.zeros((n_nodes, 3, WIDTH)), np.zeros((n_pairs, 2, WIDTH))
+    nodes, pairs = np.zeros((n_nodes, 3, WIDTH)), np.zeros((n_pairs, 3, WIDTH))
     # Per pair: its first time, its last gap, and each end's event count at their last contact.
     marks, born = np.zeros((n_pairs, 4)), np.zeros(n_nodes)
     latest = np.zeros((n_nodes, PARTNERS, 2), np.int32)  # (partner, pair), newest first
@@ -85,6 +89,8 @@ def _replay(
             marks[p, 1] = min(_age(pairs[p, 0], now), _age(pairs[p, 1], now))
             marks[p, 0] = now if is_new else marks[p, 0]
             _add(pairs[p, int(x > y)], now, lives)
+            if _age(pairs[p, 2], now) > lives[3]:
+                _add(pairs[p, 2], now, lives)
             for role in range(2):
                 a, b = (y, x) if role else (x, y)
                 born[a] = now if nodes[a, 2, 1] == 0 else born[a]
@@ -106,6 +112,7 @@ def _replay(
             rank = _rank(latest[a], _listed(nodes, a), b)
             mine[FIRST_PAIR + 5 + end] = rank if rank < _listed(nodes, a) else PARTNERS
             mine[FIRST_PAIR + 7 + end] = now - born[a] if nodes[a, 2, 1] else -1
+        _read(pairs[p, 2], now, lives, mine[8 * WIDTH :])
         mine[FIRST_PAIR] = min(mine[0], mine[WIDTH])
         mine[FIRST_PAIR + 1] = now - marks[p, 0] if has_met else NEVER
         mine[FIRST_PAIR + 2] = marks[p, 1] if has_met else NEVER
