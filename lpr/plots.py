@@ -18,14 +18,14 @@ BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 SKY, PINK, INDIGO, WINE, OLIVE = "#56B4E9", "#CC79A7", "#332288", "#882255", "#999933"
 GREY = "#8C8C8C"
 COLOURS = {
-    **dict.fromkeys(["owa", "owa9", "mem", "pwaf-rfc"], BLUE),
+    **dict.fromkeys(["owa", "owa9", "owa-events", "mem", "pwaf-rfc"], BLUE),
     **dict.fromkeys(["mvm", "pwaf-xgb", "pa"], ORANGE),
     **dict.fromkeys(["csm", "pwaf-lda", "l3"], GREEN),
     **dict.fromkeys(["stack", "forecaster"], RED),
     **dict.fromkeys(["owa7a", "pwaf-lr", "decay"], SKY),
     **dict.fromkeys(["owa7b", "pwaf-nn"], PINK),
     **dict.fromkeys(["owa7c", "edgebank"], OLIVE),
-    **dict.fromkeys(["ra", "owa-events"], WINE),
+    "ra": WINE,
     "aa": INDIGO,
 }
 
@@ -92,10 +92,16 @@ def draw(
     small = net.n_nodes <= 15
     sizes = 420 if small else np.minimum(5 + 20 * net.degree / net.degree.mean(), 150)
     colours = [ORANGE if node in marked else SKY for node in graph]
-    nx.draw_networkx_edges(graph, layout, ax=ax, edge_color=GREY, width=1.2 if small else 0.4)
+    nx.draw_networkx_edges(
+        graph,
+        layout,
+        ax=ax,
+        edge_color=GREY,
+        width=1.2 if small else min(0.4, 200 / max(net.n_links, 1)),
+    )
     nx.draw_networkx_nodes(graph, layout, ax=ax, node_size=sizes, node_color=colours)
     centred: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
-    for node in graph if labels else marked:
+    for node in graph if labels else marked if small else ():
         ax.annotate(str(node), layout[node], fontsize=10 if small else 8, **centred)
     for u, v, weight in graph.edges(data="weight") if weights else ():
         middle = np.add(layout[u], layout[v]) / 2

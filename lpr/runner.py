@@ -78,6 +78,7 @@ def _execute(path: Path, parameters: dict[str, Any], bundled: bool, staging: Pat
             kernel_name="python3",
             kernel_manager_class=_this_interpreter(staging),
             progress_bar={"desc": path.stem, "file": sys.stderr},
+            shutdown_kernel="immediate",  # a graceful end can log a spurious interrupt
             record_timing=False,
             coalesce_streams=True,
         )

@@ -278,3 +278,9 @@ def test_any_bytes_give_a_result_or_an_input_error(saved, content, name):
             assert name in str(error)
         else:
             assert found.nodes.is_unique
+
+
+def test_long_labels_far_down_a_file_are_kept_whole(saved):
+    labels = ["é" * 40 + "1", "é" * 40 + "2", "12345678", "123456789"]
+    net = lpr.load(saved("a,b\n" * 3000 + "".join(f"a,{label}\n" for label in labels)))
+    assert list(net.nodes) == ["a", "b", *labels]

@@ -2,7 +2,12 @@
 
 from lpr.errors import InputError
 
-LIMITS = {"nodes": 20_000_000, "links": 50_000_000, "bytes unpacked": 2**30}
+LIMITS = {
+    "nodes": 20_000_000,
+    "links": 50_000_000,
+    "bytes unpacked": 2**30,
+    "bytes in a label": 4000,
+}
 
 
 def check_size(count: int, unit: str) -> None:

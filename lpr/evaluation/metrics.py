@@ -66,7 +66,7 @@ def rank_metrics(link_scores: Floats, non_link_scores: Floats) -> dict[str, floa
 @kernel
 def _count(scores: Floats, edges: Floats, counts: Ints) -> None:
     # Local indices take the same few values again and again, so remember their bins.
-    seen, bins = np.full(1024, np.nan), np.zeros(1024, np.uint32)
+    seen, bins = np.full(4096, np.nan), np.zeros(4096, np.uint32)
     bits = scores.view(np.uint64)
     i = np.uint64(0)
     while i < len(scores):
@@ -74,7 +74,7 @@ def _count(scores: Floats, edges: Floats, counts: Ints) -> None:
         i += np.uint64(1)
         while i < len(scores) and scores[i] == score:  # a hub's neighbours come in long runs
             i += np.uint64(1)
-        key = (bits[first] * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(54)
+        key = (bits[first] * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(52)
         if seen[key] != score:
             low, size = 0, len(edges)
             while size > 1:

@@ -70,7 +70,9 @@ def common_neighbour_sums(net: Network, u: Ints, v: Ints, terms: Floats) -> Floa
     signatures = _signatures(net.indptr, net.indices, len(words)) if screen else None
 
     def run(part: int, parts: int) -> None:
-        rows = np.arange(len(u) * part // parts, len(u) * (part + 1) // parts, dtype=np.uint32)
+        rows: Ints = np.arange(
+            len(u) * part // parts, len(u) * (part + 1) // parts, dtype=np.uint32
+        )
         rows = _overlapping(signatures, words, u, v, rows) if signatures is not None else rows
         _sums(net.indptr, net.indices, *_group(net.indptr, u, v, rows, 0, 1), terms, width, out)
 

@@ -86,7 +86,7 @@ def _two_hop_rows(
                     for j in range(len(width)):
                         sums[j, np.uint32(place - base)] += terms[j, z]
         if hub >= 0:
-            first = row_start - base
+            first = int(np.int64(row_start)) - base
             size = _through_hub(
                 indptr,
                 indices,

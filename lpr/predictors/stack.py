@@ -27,7 +27,7 @@ SMALL = 5000  # links below which a linear model steadies the trees
 class Stack:
     """Hide a tenth of the links, and train boosted trees to tell them from non-links. Repeat.
 
-    The score is between 0 and 1. It ranks pairs, and is not the probability of a link.
+    The score is roughly the chance that a pair is a missing link, if a tenth of them are missing.
     Large networks get fewer families of features, and a result's `attrs` say which. `without`
     leaves families out.
 
@@ -87,7 +87,9 @@ class FittedStack:
         log_odds = self.trees.log_odds(rows)
         if self.linear:
             log_odds += self.linear_share * (self.linear.log_odds(rows) - log_odds)
-        return probability(log_odds)
+        # Training saw FAR non-links per hidden link, and the network has this many times more.
+        rarity = max(pairs.net.n_non_links / (FAR * pairs.net.n_links / FOLDS), 1)
+        return probability(log_odds - np.log(rarity))
 
     @property
     def note(self) -> str:

@@ -1,6 +1,5 @@
 """Edge lists, as text or as a DataFrame, to a Network or to Events."""
 
-import io
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -14,8 +13,9 @@ from lpr.data.labels import as_index, labels_from_text
 from lpr.data.limits import check_size
 from lpr.data.network import Network, counted, from_links
 from lpr.data.readers.columns import Columns, choose_columns
-from lpr.data.readers.layout import COMMENT, SAMPLE, SPACED_COMMENT, Layout, find_layout
+from lpr.data.readers.layout import SAMPLE, Layout, find_layout
 from lpr.data.readers.objects import TWO_MODE, from_matrix
+from lpr.data.readers.rows import read_rows
 from lpr.data.readers.values import is_number, numbers, refuse_first, times
 from lpr.errors import InputError
 
@@ -45,8 +45,7 @@ def read_edge_list(text: str, options: Options) -> Network | Events:
     columns = choose_columns(
         layout.sample, layout.header, options.columns, options.temporal, konect
     )
-    table = _read_rows(text, layout, columns)
-    ends, words = _coded_ends(table[columns.u], table[columns.v])
+    table, ends, words = read_rows(text, layout, columns)
     notes = _notes(columns, layout.header)
     if layout.titles:
         notes += (f"{counted(layout.titles, 'title line')} skipped",)
@@ -73,64 +72,6 @@ def read_frame(frame: pd.DataFrame, options: Options) -> Network | Events:
         raise InputError(f"A node label must be hashable: {error}.") from None
     notes = _notes(columns, header)
     return _build(table, as_index(labels), codes.reshape(-1, 2), columns, options, notes)
-
-
-def _read_rows(text: str, layout: Layout, columns: Columns) -> pd.DataFrame:
-    """The rows that hold anything, indexed by line number."""
-    spaced, width = layout.separator == " ", layout.sample.shape[1]
-    body = text.split("\n", layout.skipped)[-1]
-    if "#" in body or "%" in body:
-        body = re.sub("(?m)^" + (SPACED_COMMENT if spaced else COMMENT), "", body)
-    # Spare columns catch rows that run over. A blank first line keeps pandas from taking an index.
-    widest = max(line.count(layout.separator) for line in body[:10_000].split("\n"))
-    try:
-        table = pd.read_csv(
-            io.BytesIO(b"\n" + body.encode()),
-            sep=r"\s+" if spaced else layout.separator,
-            names=range((width if spaced else max(width, widest)) + 1),
-            dtype=dict.fromkeys([columns.u, columns.v], "category"),
-            keep_default_na=False,
-            na_values=[""],
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-        )
-    except ValueError as error:
-        shifted = re.sub(
-            r"(?<=line )\d+", lambda n: str(int(n[0]) + layout.skipped - 1), str(error)
-        )
-        raise InputError(f"It does not read as a table: {shifted.split('error: ')[-1]}") from None
-    table.index = pd.RangeIndex(layout.skipped, layout.skipped + len(table), name="line")
-    keep = table.notna().any(axis=1)
-    if layout.header:  # files that were joined repeat it
-        keep &= ~np.all([table[j] == layout.header[j] for j in (columns.u, columns.v)], axis=0)
-    table = table[keep]
-    if table.empty:
-        raise InputError("It is empty: there are no links.")
-    why = "{!r} is one column too many. If a label holds the separator, put it in double quotes."
-    for j in table.columns[width:]:
-        refuse_first(table[j], table[j].notna(), why)
-    if spaced and width > 2 and table[2].isna().any() and table[2].dtype.kind not in "iuf":
-        refuse_first(table[2], table[2].fillna("#").str.match(r"[^-+.\d#]", na=False), why)
-    return table
-
-
-def _coded_ends(u: pd.Series, v: pd.Series) -> tuple[Ints, pd.Index]:
-    """Both columns as positions among their labels, which are in order of first appearance."""
-    spelled = [*u.cat.categories.tolist(), "", *v.cat.categories.tolist(), ""]
-    word_of, words = pd.factorize(np.array([word.strip() for word in spelled], object))
-    split = len(u.cat.categories) + 1  # a missing cell has the code -1, and so picks the ""
-    coded = np.column_stack([word_of[:split][u.cat.codes], word_of[split:][v.cat.codes]])
-    for fault, why in [
-        (words == "", "a node is missing."),
-        (
-            np.array(["\n" in word for word in words]),
-            "a quotation mark is not closed, or a label runs over two lines.",
-        ),
-    ]:
-        refuse_first(u, fault[coded[:, 0]] | fault[coded[:, 1]], why)
-    ends, first_seen = pd.factorize(coded.ravel())
-    return ends.reshape(-1, 2), pd.Index(words[first_seen])
 
 
 def _build(
