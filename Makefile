@@ -1,8 +1,9 @@
 BIN := $(CURDIR)/.venv/bin
 READY := .venv/.ready
+PEERS := benchmarks/.peers
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
-.PHONY: run paper test
+.PHONY: run paper test benchmarks peers
 
 run: $(READY)  ## every notebook on small bundled networks, into runs/
 	"$(BIN)/lpr" run --bundled
@@ -16,6 +17,17 @@ test: $(READY)
 	"$(BIN)/mypy"
 	"$(BIN)/lpr" run --bundled
 	"$(BIN)/pytest"
+
+benchmarks: $(READY)  ## our own timings, into benchmarks/results/
+	"$(BIN)/python" benchmarks/targets.py
+	"$(BIN)/python" benchmarks/sweep.py
+
+peers: $(READY) $(PEERS)  ## side by side with other tools; needs conda, mamba or micromamba
+	"$(BIN)/python" benchmarks/peers.py $(PEERS)/bin/python
+
+$(PEERS): benchmarks/peers.yml
+	rm -rf $@
+	"$(CONDA)" env create --quiet --yes --prefix "$(CURDIR)/$@" --file $<
 
 $(READY): environment.yml pyproject.toml
 	rm -rf .venv
