@@ -73,6 +73,11 @@ def test_the_display_says_what_was_done():
         ("My links, May\n\ntarget,source,weight\n", '{v},{u},"2,5"\n', 2.5),
         (",source,target\n", "{i},{u},{v},,\n", 1),
         ("id\tperson1\tperson2\tkind\n", "{i}\t{u}\t{v}\tfriend\n", 1),
+        ('"from" "to" "weight"\n', '"{i}" "{u}" "{v}" NA\n', 1),
+        (",0,1\n", "{i},{u},{v}\n", 1),
+        ("0,1\n", "{u},{v}\n", 1),
+        ("4\n", "{u},{v}\n", 1),
+        ("from_id,from_name,to_id,to_name\n", "{u},x,{v},y\n", 1),
         ("# exported today\n", "{u},{v},3\n# a remark, in passing\n", 3),
         ("gene_a,gene_b\n", "{u},{v}\ngene_a,gene_b\n", 1),
         ("", "\"{u}\" \"{v}\" {{'weight': 4, 'kind': 1}}\n", 4),
@@ -187,6 +192,7 @@ def test_odd_labels_stay_as_written(saved, tmp_path):
         ("*Vertices 2\n*Edges\n1 3\n", "x.net", "line 3: '3' is not a vertex"),
         ("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n", "x.mtx", "two-mode"),
         ("%%MatrixMarket matrix coordinate pattern general\n9 9 9999999999\n", "x.mtx", "limit"),
+        ("13 12\n" + "1 2\n" * 12, "x.txt", "may count the nodes and links"),
         ("<graphml", "x.graphml", "does not read as GRAPHML"),
     ],
 )
@@ -284,3 +290,18 @@ def test_long_labels_far_down_a_file_are_kept_whole(saved):
     labels = ["é" * 40 + "1", "é" * 40 + "2", "12345678", "123456789"]
     net = lpr.load(saved("a,b\n" * 3000 + "".join(f"a,{label}\n" for label in labels)))
     assert list(net.nodes) == ["a", "b", *labels]
+
+
+def test_a_link_that_looks_like_the_header_is_kept_and_a_size_line_is_not(saved):
+    assert lpr.load(saved("a,b,weight\nb,c,1\na,b,2\nc,d,1\n")).n_links == 3
+    assert lpr.load(saved(",0,1\n0,1,2\n1,0,1\n2,2,3\n")).n_links == 3
+    assert lpr.load(saved("13 12\n" + "".join(f"{i} {i + 1} 1\n" for i in range(12)))).n_links == 12
+
+
+@pytest.mark.parametrize("index_col", [None, 0])
+def test_an_adjacency_table_that_went_through_a_file(saved, index_col):
+    path = saved(nx.to_pandas_adjacency(nx.karate_club_graph(), dtype=int).to_csv())
+    with pytest.raises(lpr.InputError, match="adjacency matrix"):
+        lpr.load(path)
+    net = lpr.load(pd.read_csv(path, index_col=index_col))
+    assert (list(net.nodes), net.n_links) == (list(range(34)), 78)

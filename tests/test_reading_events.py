@@ -45,6 +45,8 @@ def test_a_set_without_a_checksum_is_checked_by_its_events(tmp_path, monkeypatch
         ("", "{t:%Y-%m-%dT%H:%M:%SZ}\t{u}\t{v}"),
         ("", "{u} {v} {t:%Y/%m/%d %H:%M}"),
         ("", "{u} {v} 1 {epoch}"),
+        ("from,to,date\n", "{u},{v},{t:%Y%m%d%H%M}"),
+        ("", "{u},{v},{t:%Y-%m-%d %H:%M:%S} UTC"),
         ("", "{epoch};{u};{v}"),
         ("Calls\nfrom,to,weight,TIME\n", "{u},{v},2,{t:%m/%d/%y %I:%M %p}"),
         ("Date;Time;Caller;Callee\n", "{t:%d.%m.%Y};{t:%H:%M};{u};{v}"),
@@ -78,3 +80,14 @@ def test_ambiguity_is_refused_with_the_argument_that_settles_it():
     assert (list(events.nodes), events.t.tolist()) == ([1157, 1232, 1191], [140, 160, 500, 520])
     with pytest.raises(lpr.InputError, match="which column is the time"):
         lpr.load_events(INPUTS / "header.csv")
+
+
+def test_dates_in_digits_or_with_the_year_first(tmp_path):
+    path = tmp_path / "x.csv"
+    path.write_text("from,to,date\na,b,01022020\nb,c,03022020\n")
+    assert (
+        lpr.load_events(path, time_format="%d%m%Y").t[0] == pd.Timestamp("2020-02-01").timestamp()
+    )
+    path.write_text("from,to,date\na,b,20/01/01\nb,c,20/01/28\n")
+    with pytest.raises(lpr.InputError, match="year may be first or last"):
+        lpr.load_events(path)

@@ -115,8 +115,8 @@ def _parse(name: str, data: bytes, options: Options) -> Network | Events:
     suffix = name.rpartition(".")[2]
     if not data:
         raise InputError("It is empty: there are no links.")
-    if suffix in ("xls", "ods", "json", "parquet"):
-        raise InputError(f"lpr does not read .{suffix} files. Save it as CSV or .xlsx.")
+    if suffix in ("xls", "ods", "json", "parquet", "adjlist"):
+        raise InputError(f"lpr does not read .{suffix} files. Save the links as CSV or .xlsx.")
     if suffix == "mat":
         return formats.read_mat(data)
     if suffix in ("graphml", "gexf"):

@@ -110,8 +110,10 @@ def _horizon(events: Events, horizon: Any) -> float:
         raise InputError(f"All of {events.name} happens at one time. Read it with lpr.load.")
     if horizon is None:
         return (events.t[-1] - events.t[0]) / 5
+    is_number = pd.api.types.is_number(horizon)
+    if not (is_number or events.dated or 1e8 < events.t[0] <= events.t[-1] < 1e10):
+        raise InputError("These times are not dates or epoch seconds: give horizon as a number.")
     try:
-        is_number = pd.api.types.is_number(horizon)
         length = float(horizon) if is_number else pd.Timedelta(horizon).total_seconds()
     except (TypeError, ValueError):
         length = np.nan

@@ -1,6 +1,7 @@
 """Every named method, and the reading of a `methods` argument."""
 
 from collections.abc import Iterable, Mapping
+from inspect import signature
 from typing import Any
 
 import pandas as pd
@@ -110,6 +111,10 @@ def _static(given: Any) -> Method:
     if hasattr(given, "fit") and hasattr(given, "two_hop") and not isinstance(given, type):
         return given
     if callable(given) and not isinstance(given, type):
+        try:
+            signature(given).bind("net", "u", "v")
+        except TypeError:
+            raise InputError(f"{Function(given)} must take the arguments (net, u, v).") from None
         return Function(given)
     raise InputError(
         f"{given!r} is no method. Give a name, an object like lpr.OWA(), or a function."

@@ -72,8 +72,10 @@ def choose_columns(
         if temporal is not False and len(timed_columns) > 1:
             timed_columns = [j for j in timed_columns if roles[j] == "time"] or timed_columns
         if (temporal and not timed_columns) or (temporal is not False and len(timed_columns) > 1):
-            shown = _shown((u, v, (timed_columns or rest or [2])[-1]), header)
-            raise InputError(f"Cannot tell which column is the time. Name it, as in {shown}.")
+            shown = _shown((u, v, (timed_columns or numeric or [len(cells)])[0]), header)
+            raise InputError(
+                f"Cannot tell which column is the time. If there is one, name it, as in {shown}."
+            )
         time = timed_columns[0] if timed_columns and temporal is not False else None
     clock = time + 1 if time is not None and time in dates and time + 1 in clocks else None
     return Columns(u, v, weight if time is None else None, time, clock)
@@ -82,7 +84,7 @@ def choose_columns(
 def _ends(
     cells: list[list[str]], roles: list[str | None], times: list[int], header: list[str] | None
 ) -> tuple[int, int]:
-    if roles.count("u") == 1 and roles.count("v") == 1:
+    if roles.count("u") == roles.count("v") > 0:  # of source_id and source_name, the first
         return roles.index("u"), roles.index("v")
     if len(cells) == 2 and not {"weight", "time"} & set(roles):
         return 0, 1

@@ -48,7 +48,7 @@ def unpack(path: Path) -> tuple[str, bytes]:
 def decode(data: bytes, encoding: str) -> str:
     try:
         text = data.decode(encoding)
-    except LookupError:
+    except (LookupError, TypeError):
         raise InputError(f"Unknown encoding {encoding!r}.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1

@@ -86,12 +86,13 @@ def read_graph_file(suffix: str, content: bytes | str) -> Network:
 
 
 def workbook_as_text(data: bytes) -> str:
-    """The one sheet of an .xlsx file as tab-separated text, a line per row."""
+    """An .xlsx file's one sheet, or that named edges or links, as text with a line per row."""
     with _reading("an Excel workbook"):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_size(sum(each.file_size for each in archive.infolist()), "bytes unpacked")
         sheets = pd.read_excel(io.BytesIO(data), None, header=None, dtype=object, na_filter=False)
     tables = {name: sheet for name, sheet in sheets.items() if sheet.shape[1] > 1}
+    tables = {name: tables[name] for name in tables if name.lower() in ("edges", "links")} or tables
     if len(tables) != 1:
         raise InputError(
             f"It has {len(tables)} sheets with a table {list(tables)}. Save the links in a file of "

@@ -43,11 +43,15 @@ def find_layout(text: str, header: bool | None, names: list[str]) -> Layout:
     if any(is_number(rows[i][0]) for i in top if i < first and len(rows[i]) > 1):
         first, named = top[0], []  # those are links, so what looked like a header is one too
     below = [row for i, row in rows.items() if i > first]
+    if header is None and _is_size_line(rows[first], usual, text, first):
+        first, below = top[top.index(first) + 1], below[1:]
     if header is None:
         header = bool(named) or _is_header(rows[first], below, text, first + 1)
     body = below if header else [rows[first], *below]
     if not body:
         raise InputError("It is empty: there is a header, but no links.")
+    if header and all(len(row) == len(rows[first]) + 1 and row[0].isdecimal() for row in body):
+        rows[first] = ["", *rows[first]]  # R leaves its column of row numbers unnamed
     width = len(rows[first]) if header and separator != " " else max(map(len, [rows[first], *body]))
     sample = pd.DataFrame([(row + [""] * width)[:width] for row in body])
     columns = (rows[first] + [""] * width)[:width] if header else None
@@ -82,11 +86,26 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _is_title(row: list[str], usual: int, separator: str) -> bool:
     """Words that do not fill the columns, or that run over them."""
-    if is_number(row[0]):
+    if is_number(row[0]) and len(row) > 1:
         return False
     return len(row) == 1 or (
         separator == " " and len(row) > usual and not all(map(_is_value, row[usual:]))
     )
+
+
+def _is_size_line(row: list[str], usual: int, text: str, index: int) -> bool:
+    """Is this "nodes links", where the last number counts the lines that follow?"""
+    if len(row) < 2 or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in row):
+        return False
+    following = text.count("\n", 0, len(text.rstrip())) - index
+    if following < 10 or int(row[-1]) != following or not (len(row) == 2 or row[0] == row[1]):
+        return False
+    if len(row) == usual:
+        raise InputError(
+            f"line {index + 1} may be a link, or may count the nodes and links. "
+            "Skip it with header=True, or keep it with header=False."
+        )
+    return True
 
 
 def _is_named(row: list[str], names: list[str]) -> bool:
@@ -102,10 +121,16 @@ def _is_value(cell: str) -> bool:
 
 def _is_header(row: list[str], below: list[list[str]], text: str, line: int) -> bool:
     """Is a first row without the usual names a header? Refuses where that cannot be told."""
-    if any(map(_is_value, row)) or not below or len(row) < 2:
+    if not below or len(row) < 2:
+        return False
+    if not row[0] and len(row) > 2 and all(each[0] for each in below):
+        return True  # pandas leaves its index unnamed
+    if row == list(map(str, range(len(row)))) and not any(is_number(each[0]) for each in below):
+        return True  # and numbers the columns that have no names
+    if any(map(_is_value, row)):
         return False
     columns = [[each[j] for each in below if len(each) > j] for j in range(len(row))]
-    if not row[0] or any(words and all(map(_is_value, words)) for words in columns):
+    if any(words and all(map(_is_value, words)) for words in columns):
         return True
     uses = Counter(cell for each in below if each != row for cell in each[:2])
     if uses[row[0]] or uses[row[1]]:

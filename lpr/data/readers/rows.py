@@ -10,24 +10,33 @@ from lpr.compute import Ints
 from lpr.data.limits import check_memory, check_size
 from lpr.data.readers.columns import Columns
 from lpr.data.readers.layout import COMMENT, SPACED_COMMENT, Layout
-from lpr.data.readers.values import refuse_first
+from lpr.data.readers.values import is_number, refuse_first
 from lpr.errors import InputError
 
 
-def read_rows(text: str, layout: Layout, columns: Columns) -> tuple[pd.DataFrame, Ints, list[str]]:
+def read_rows(
+    text: str, layout: Layout, columns: Columns, time_as_text: bool
+) -> tuple[pd.DataFrame, Ints, list[str]]:
     """The other columns by line number, both ends as positions, and the labels as they appear."""
     spaced, width = layout.separator == " ", layout.sample.shape[1]
     body = text.split("\n", layout.skipped)[-1]
     if "#" in body or "%" in body:
         body = re.sub("(?m)^" + (SPACED_COMMENT if spaced else COMMENT), "", body)
-    table, spelled = _parse(body, layout, [columns.u, columns.v])
+    table, spelled = _parse(
+        body,
+        layout,
+        [columns.u, columns.v],
+        {columns.time: str} if time_as_text and columns.time is not None else {},
+    )
     ends, words = _coded(spelled)
     is_blank, is_broken = words == "", np.array(["\n" in word for word in words])
 
     keep = table.notna().any(axis=1).to_numpy() | ~is_blank[ends].all(axis=1)
-    if layout.header:  # files that were joined repeat it
-        first, second = (words == layout.header[j] for j in (columns.u, columns.v))
-        keep &= ~(first[ends[:, 0]] & second[ends[:, 1]])
+    if layout.header:  # joined files repeat it, which shows as two labels that nothing else uses
+        names = [layout.header[j] for j in (columns.u, columns.v)]
+        is_name = np.isin(words, [name for name in names if not is_number(name)])[ends]
+        if np.array_equal(is_name[:, 0], is_name[:, 1]):
+            keep &= ~(is_name[:, 0] & (words == names[0])[ends[:, 0]])
     table, ends = table[keep], ends[keep]
     if len(table) == 0:
         raise InputError("It is empty: there are no links.")
@@ -45,7 +54,9 @@ def read_rows(text: str, layout: Layout, columns: Columns) -> tuple[pd.DataFrame
     return table, codes.reshape(-1, 2), words[first_seen].tolist()
 
 
-def _parse(body: str, layout: Layout, ends: list[int]) -> tuple[pd.DataFrame, np.ndarray]:
+def _parse(
+    body: str, layout: Layout, ends: list[int], types: dict
+) -> tuple[pd.DataFrame, np.ndarray]:
     """The table, and apart from it the labels as fixed-width bytes, which is far the quickest."""
     spaced, width = layout.separator == " ", layout.sample.shape[1]
     if not spaced:
@@ -62,7 +73,7 @@ def _parse(body: str, layout: Layout, ends: list[int]) -> tuple[pd.DataFrame, np
                 io.BytesIO(data),
                 sep=r"\s+" if spaced else layout.separator,
                 names=range(width + 1),
-                dtype=dict.fromkeys(ends, f"S{size}"),
+                dtype=types | dict.fromkeys(ends, f"S{size}"),
                 keep_default_na=False,
                 na_values=[""],
                 skip_blank_lines=False,

@@ -30,6 +30,10 @@ class Options:
     time_format: str | None = None
     encoding: str = "utf-8"
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.header, bool | None):  # to pandas, header=0 means that there is one
+            raise InputError(f"header must be True or False, not {self.header!r}.")
+
 
 def read_edge_list(text: str, options: Options) -> Network | Events:
     declared = re.match(r"\s*%\s*(bip|sym|asym)\b", text)  # KONECT's first line
@@ -45,7 +49,7 @@ def read_edge_list(text: str, options: Options) -> Network | Events:
     columns = choose_columns(
         layout.sample, layout.header, options.columns, options.temporal, konect
     )
-    table, ends, words = read_rows(text, layout, columns)
+    table, ends, words = read_rows(text, layout, columns, options.time_format is not None)
     notes = _notes(columns, layout.header)
     if layout.titles:
         notes += (f"{counted(layout.titles, 'title line')} skipped",)
@@ -55,9 +59,12 @@ def read_edge_list(text: str, options: Options) -> Network | Events:
 def read_frame(frame: pd.DataFrame, options: Options) -> Network | Events:
     if frame.empty:
         raise InputError("The DataFrame is empty: there are no links.")
-    is_square = frame.index.equals(frame.columns) and options.columns is None
-    if is_square and not options.temporal and (len(frame) > 3 or frame.index.dtype.kind != "i"):
-        return from_matrix(frame.to_numpy(), as_index(frame.index))
+    if (
+        options.columns is None
+        and not options.temporal
+        and (square := _adjacency(frame)) is not None
+    ):
+        return from_matrix(square.to_numpy(float), as_index(square.index))
     header = None if frame.columns.dtype.kind == "i" else [str(name) for name in frame.columns]
     table = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(frame.index.to_flat_index())
     table = table.rename_axis("row")
@@ -72,6 +79,20 @@ def read_frame(frame: pd.DataFrame, options: Options) -> Network | Events:
         raise InputError(f"A node label must be hashable: {error}.") from None
     notes = _notes(columns, header)
     return _build(table, as_index(labels), codes.reshape(-1, 2), columns, options, notes)
+
+
+def _adjacency(frame: pd.DataFrame) -> pd.DataFrame | None:
+    """The frame with its nodes as index, if it is an adjacency table and not a list of links."""
+    if frame.shape[1] == len(frame) + 1 > 2:
+        frame = frame.set_index(frame.columns[0])
+    if frame.shape[1] != len(frame) or any(kind.kind not in "biuf" for kind in frame.dtypes):
+        return None
+    is_small_list = len(frame) <= 3 and frame.columns.equals(pd.RangeIndex(len(frame)))
+    if list(map(str, frame.index)) == list(map(str, frame.columns)) and not is_small_list:
+        return frame
+    values = frame.to_numpy(float)
+    is_symmetric = np.array_equal(values, values.T) and not values.diagonal().any()
+    return frame.set_axis(frame.columns) if is_symmetric and len(frame) > 2 else None
 
 
 def _build(
@@ -91,7 +112,8 @@ def _build(
         )
     weights = None
     if columns.weight is not None:
-        listed = table[columns.weight].notna().to_numpy()  # a link without a weight weighs 1
+        # A link without a weight weighs 1. R writes an empty cell as NA.
+        listed = (table[columns.weight].notna() & (table[columns.weight] != "NA")).to_numpy(bool)
         weights = np.ones(len(table))
         weights[listed] = numbers(table[columns.weight][listed], "weight")
     return from_links(nodes, ends[:, 0], ends[:, 1], weights, None, notes)
@@ -112,6 +134,6 @@ def _refuse_matrix(layout: Layout) -> None:
     bare = rows.shape[0] == rows.shape[1] > 3 and all(map(is_number, rows.to_numpy().flat))
     if labelled or (bare and not np.diag(rows.map(lambda cell: bool(cell.strip("0.,")))).any()):
         raise InputError(
-            "This looks like an adjacency matrix, not a list of links. Read it with pandas, "
-            "and give lpr.load the DataFrame."
+            "This looks like an adjacency matrix, not a list of links. Give lpr.load "
+            "pandas.read_csv(path, index_col=0), or numpy.loadtxt(path) if it has no labels."
         )

@@ -62,10 +62,11 @@ def times(column: pd.Series, time_format: str | None) -> tuple[Floats, bool]:
         return _seconds(pd.to_datetime(column, utc=True)), True
     if time_format is None and (column.dtype.kind in "biuf" or is_number(str(column.iloc[0]))):
         found = numbers(column, "time")
-        if found.min() > 19000000 and found.max() < 21000000:  # perhaps 20260103
-            dates = _parse(pd.Series(found).map("{:.10g}".format), "%Y%m%d")
-            if dates.notna().all():
-                return _seconds(dates), True
+        for digits, form in (8, "%Y%m%d"), (12, "%Y%m%d%H%M"), (14, "%Y%m%d%H%M%S"):
+            if 19 <= found.min() / 10 ** (digits - 2) <= found.max() / 10 ** (digits - 2) < 21:
+                dates = _parse(pd.Series(found).map("{:.15g}".format), form)
+                if dates.notna().all():
+                    return _seconds(dates), True
         return found, False
     codes, distinct = pd.factorize(column.astype(str).str.strip())
     text = pd.Series(distinct, column.index[np.unique(codes, return_index=True)[1]])
@@ -79,7 +80,7 @@ def _guess_dates(text: pd.Series) -> pd.Series:
     if re.match(NAMED_MONTH, text.iloc[0], re.IGNORECASE):
         return _parse(text.where(text.str.match(NAMED_MONTH, case=False)), "mixed")
     if not re.match(DAY_AND_MONTH, text.iloc[0]):
-        return _parse(text, "ISO8601")
+        return _parse(text.str.removesuffix(" UTC"), "ISO8601")
     parts = text.str.extract("^" + DAY_AND_MONTH).dropna()
     first, second = parts[0].map(int), parts[2].map(int)
     mark, year = parts[1].iloc[0], "%Y" if len(parts[3].iloc[0]) == 4 else "%y"
@@ -92,6 +93,9 @@ def _guess_dates(text: pd.Series) -> pd.Series:
             "day and month cannot be told apart in {!r}. State the format: "
             f"time_format='{day_first}{clock}' or time_format='{month_first}{clock}'."
         )
+        refuse_first(text, True, why)
+    if year == "%y" and first.max() > 12 and parts[3].nunique() > first.nunique():
+        why = "the year may be first or last in {!r}. State it, as in time_format='%y/%m/%d'."
         refuse_first(text, True, why)
     date = day_first if first.max() > 12 else month_first
     dates = _parse(text, date)
