@@ -86,20 +86,8 @@ def _two_hop_rows(
                     for j in range(len(width)):
                         sums[j, np.uint32(place - base)] += terms[j, z]
         if hub >= 0:
-            first = int(np.int64(row_start)) - base
-            size = _through_hub(
-                indptr,
-                indices,
-                hub,
-                enough,
-                terms[0, hub],
-                slot,
-                base,
-                first,
-                size,
-                targets,
-                sums[0],
-            )
+            block = slot, base, int(np.int64(row_start)) - base, size, targets, sums[0]
+            size = _through_hub(indptr, indices, hub, enough, terms[0, hub], *block)
         slot[x] = 0
         for e in range(skip_indptr[x], skip_indptr[x + 1]):
             slot[skip_indices[e]] = 0

@@ -48,37 +48,33 @@ def choose_columns(
     roles = [role_of(header[j]) if header else None for j in range(len(cells))]
     dates = [j for j, words in enumerate(cells) if _mostly(DATE.match, words)]
     clocks = [j for j, words in enumerate(cells) if _mostly(CLOCK.fullmatch, words)]
-
-    def is_time(j: int) -> bool:
-        return j in dates or roles[j] == "time" or (not roles[j] and _is_epoch(cells[j]))
+    epochs = [j for j, words in enumerate(cells) if not roles[j] and _is_epoch(words)]
+    times = [j for j, role in enumerate(roles) if role == "time" or j in dates + epochs]
 
     if given is not None:
-        u, v, *rest = _given(given, header, len(cells), temporal)
-        timed = temporal or (temporal is None and rest and is_time(rest[0]))
-        weight, time = (None, rest[0]) if timed else (next(iter(rest), None), None)
+        u, v, *third = _given(given, header, len(cells), temporal)
+        is_time = temporal or (temporal is None and set(third) <= set(times))
+        weights, times = ([], third) if is_time else (third, [])
     else:
-        evident = [j for j in range(len(cells)) if is_time(j)]  # if several are, they may be ids
-        u, v = _ends(cells, roles, dates + clocks + (evident if len(evident) == 1 else []), header)
+        # Several columns of long numbers may be ids, so only a lone one is taken for a time.
+        u, v = _ends(cells, roles, dates + clocks + (times if len(times) == 1 else []), header)
         rest = [j for j in range(len(cells)) if j not in (u, v, *clocks) and roles[j] != "row"]
-        numeric = [j for j in rest if _mostly(is_number, cells[j])]
-        timed_columns = rest[1:2] if konect else [j for j in rest if is_time(j)]
-        weights = [j for j in rest if roles[j] == "weight"] if header else rest[:1]
-        weight = next(
-            (j for j in weights if j not in timed_columns and (header or j in numeric)), None
-        )
-        if temporal and not timed_columns and not konect:
-            timed_columns = [j for j in numeric if roles[j] != "weight"]
-            timed_columns = [j for j in timed_columns if len(set(cells[j])) > 1] or timed_columns
-        if temporal is not False and len(timed_columns) > 1:
-            timed_columns = [j for j in timed_columns if roles[j] == "time"] or timed_columns
-        if (temporal and not timed_columns) or (temporal is not False and len(timed_columns) > 1):
-            shown = _shown((u, v, (timed_columns or numeric or [len(cells)])[0]), header)
+        numeric = [j for j in rest if _mostly(is_number, cells[j]) and roles[j] != "weight"]
+        times = rest[1:2] if konect else [j for j in rest if j in times]
+        unnamed = [j for j in rest[:1] if not header and j in numeric and j not in times]
+        weights = [j for j in rest if roles[j] == "weight"] or unnamed
+        if temporal and not times and not konect:
+            times = [j for j in numeric if _varied(cells[j])] or numeric
+        times = [] if temporal is False else [j for j in times if roles[j] == "time"] or times
+        if len(times) > 1 or (temporal and not times):
+            shown = _shown((u, v, [*times, *numeric, len(cells)][0]), header)
             raise InputError(
                 f"Cannot tell which column is the time. If there is one, name it, as in {shown}."
             )
-        time = timed_columns[0] if timed_columns and temporal is not False else None
-    clock = time + 1 if time is not None and time in dates and time + 1 in clocks else None
-    return Columns(u, v, weight if time is None else None, time, clock)
+    if not times:
+        return Columns(u, v, weight=next(iter(weights), None))
+    has_clock = times[0] in dates and times[0] + 1 in clocks
+    return Columns(u, v, time=times[0], clock=times[0] + 1 if has_clock else None)
 
 
 def _ends(
