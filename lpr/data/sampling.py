@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lpr.compute import Ints
+from lpr.data.loading import load
 from lpr.data.network import Network
 from lpr.errors import InputError, check_count
 
@@ -27,6 +28,7 @@ def split(net: Network, folds: int = 10, seed: int = 0) -> list[tuple[Network, n
     >>> training.n_links, len(test)
     (70, 8)
     """
+    net = load(net)
     return [(net.without(u, v), net.labelled(u, v)) for u, v in link_folds(net, folds, seed)]
 
 
