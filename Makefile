@@ -21,9 +21,11 @@ test: $(READY)
 benchmarks: $(READY)  ## our own timings, into benchmarks/results/
 	"$(BIN)/python" benchmarks/targets.py
 	"$(BIN)/python" benchmarks/sweep.py
+	"$(BIN)/python" benchmarks/report.py
 
 peers: $(READY) $(PEERS)  ## side by side with other tools; needs conda, mamba or micromamba
 	"$(BIN)/python" benchmarks/peers.py $(PEERS)/bin/python
+	"$(BIN)/python" benchmarks/report.py
 
 $(PEERS): benchmarks/peers.yml
 	rm -rf $@
