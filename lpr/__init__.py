@@ -12,11 +12,11 @@ from lpr.evaluation.static import evaluate, score
 from lpr.evaluation.stream import evaluate_stream
 from lpr.evaluation.windows import evaluate_snapshots
 from lpr.indices import NINE, SEVENTEEN
-from lpr.predictors.features import snapshot_features
-from lpr.predictors.learners import SnapshotLearner
 from lpr.predictors.owa import OWA
 from lpr.predictors.registry import methods
-from lpr.predictors.stack import Stack
+from lpr.predictors.stack.model import Stack
+from lpr.predictors.temporal.features import snapshot_features
+from lpr.predictors.temporal.learners import SnapshotLearner
 from lpr.predictors.weights import owa_weights
 
 __all__ = [

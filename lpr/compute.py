@@ -1,4 +1,4 @@
-"""How work gets done: compiled kernels, threads, independent jobs and remembered results."""
+"""How work gets done: compiled kernels, threads, independent jobs and cached results."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -60,7 +60,7 @@ def run_jobs(
     return list(tqdm(done, title, total=len(arguments), delay=3, leave=False))
 
 
-def remembered(function: Callable[..., T]) -> Callable[..., T]:
+def cached_on_owner(function: Callable[..., T]) -> Callable[..., T]:
     """Keep a function's result in its first argument's `cache`, so it lives as long as that."""
 
     @wraps(function)

@@ -9,7 +9,8 @@ from support import random_graph
 import lpr
 from lpr.data.sampling import sample_non_links
 from lpr.evaluation.metrics import rank_metrics
-from lpr.indices import INDICES, two_hop
+from lpr.indices import INDICES
+from lpr.indices.kernels import two_hop
 
 METHODS = [*INDICES, "owa"]
 

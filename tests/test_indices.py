@@ -7,7 +7,8 @@ from dense import dense_indices
 from support import all_pairs, random_graph
 
 import lpr
-from lpr.indices import INDICES, inverse
+from lpr.indices import INDICES
+from lpr.indices.kernels import inverse
 
 
 @pytest.mark.parametrize(("seed", "n"), [(0, 30), (1, 30), (2, 12), (3, 100)])

@@ -8,10 +8,10 @@ from support import random_events, random_graph
 
 import lpr
 from lpr.evaluation import candidates, stream
-from lpr.predictors.questions import Questions
-from lpr.predictors.recency import NEVER, half_lives, recency
+from lpr.predictors.questions import Queries
 from lpr.predictors.registry import TEMPORAL
-from lpr.predictors.stack_features import affordable
+from lpr.predictors.stack.features import affordable
+from lpr.predictors.temporal.recency import NEVER, half_lives, recency
 
 
 def test_the_stack_learns_what_local_indices_miss():
@@ -48,7 +48,7 @@ def stream_questions(events, seed, size=60):
     rng = np.random.default_rng(seed)
     rows = rng.integers(len(events.t), size=size)
     v = np.where(np.arange(size) % 2, events.v[rows], (events.u[rows] + 1) % events.n_nodes)
-    return Questions(events, events.u[rows], v, t=events.t[rows])
+    return Queries(events, events.u[rows], v, t=events.t[rows])
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -78,12 +78,12 @@ def test_the_replay_equals_the_definitions(seed):
 def test_events_at_or_after_t_change_no_score(name):
     table = random_events(0, 600).round()
     events = lpr.load_events(table)
-    answer = TEMPORAL[name].learn(stream.training_lesson(events, np.random.default_rng(0)), 0)
+    answer = TEMPORAL[name].learn(stream.training_set(events, np.random.default_rng(0)), 0)
     other = lpr.load_events(
         pd.concat([table.query("t < 90"), random_events(1).round().query("t >= 90")])
     )
     asked = stream_questions(events, 0)
-    scores = [answer(Questions(e, asked.u, asked.v, t=np.full(60, 90.0))) for e in (events, other)]
+    scores = [answer(Queries(e, asked.u, asked.v, t=np.full(60, 90.0))) for e in (events, other)]
     assert scores[0].tolist() == scores[1].tolist() and np.ptp(scores[0]) > 0
 
 
@@ -102,7 +102,7 @@ def test_hard_negatives_were_seen_before_and_are_absent_from_their_batch(kind, m
 
 def test_stream_training_ends_early_and_leaves_out_a_tenth_of_the_nodes():
     events = lpr.load_events(random_events(0))
-    past = stream.training_lesson(events, np.random.default_rng(0)).questions.events
+    past = stream.training_set(events, np.random.default_rng(0)).queries.events
     assert past.t[-1] <= np.quantile(events.t, 0.7)
     assert len(np.union1d(past.u, past.v)) == 36
 

@@ -11,10 +11,10 @@ from support import random_events, real
 import lpr
 from lpr import study
 from lpr.evaluation import windows
-from lpr.predictors.learners import _seeded
-from lpr.predictors.node2vec import embedding, random_walks
-from lpr.predictors.questions import Questions
+from lpr.predictors.questions import Queries
 from lpr.predictors.registry import TEMPORAL
+from lpr.predictors.temporal.learners import _seeded
+from lpr.predictors.temporal.node2vec import embedding, random_walks
 
 LINKS = {
     "mit": [1792, 1778, 817, 622, 362],
@@ -69,7 +69,7 @@ def test_the_weak_estimator_and_proxm_by_hand():
     nets = lpr.snapshots(events, [0, 2, 6, 10])  # ab | bc cd | ac bc
     weak = lpr.snapshot_features(nets, [("a", "b"), ("b", "c")], "weak-estimator")
     assert weak.iloc[:, 0].tolist() == [0.8125, 0.1875]
-    a_and_c = Questions(events, np.array([0]), np.array([2]), nets)
+    a_and_c = Queries(events, np.array([0]), np.array([2]), nets)
     expected = np.log(2) * 0.05 * (-0.25 + 1) + np.log(3) * 1
     assert TEMPORAL["proxm"].answer(a_and_c) == pytest.approx([expected])
 
@@ -110,13 +110,13 @@ def test_the_label_window_changes_no_feature_model_or_threshold(name):
         events = lpr.load_events(frame)
         nets = lpr.snapshots(events, edges)
         training, test = windows.lessons(events, np.array(edges, float), nets, "forecast", 0)
-        asked = asked or (test.questions.u, test.questions.v)
-        questions = Questions(test.questions.events, *asked, test.questions.snapshots)
+        asked = asked or (test.queries.u, test.queries.v)
+        queries = Queries(test.queries.events, *asked, test.queries.snapshots)
         answer = TEMPORAL[name].learn(training, 0)
-        cut = windows.best_f1_cut(training.answers, answer(training.questions))
-        found.append([lpr.SnapshotLearner().rows(questions), answer(questions), cut])
+        cut = windows.best_f1_cut(training.answers, answer(training.queries))
+        found.append([lpr.SnapshotLearner().rows(queries), answer(queries), cut])
     np.testing.assert_equal(*found)
-    assert metrics.roc_auc_score(training.answers, answer(training.questions)) > 0.6
+    assert metrics.roc_auc_score(training.answers, answer(training.queries)) > 0.6
 
 
 def test_any_classifier_or_static_method_works_and_is_left_unfitted():

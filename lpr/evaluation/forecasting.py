@@ -20,7 +20,7 @@ from lpr.evaluation.candidates import (
     top_k,
 )
 from lpr.evaluation.windows import earlier_windows
-from lpr.predictors.questions import Lesson, Questions
+from lpr.predictors.questions import Queries, TrainingSet
 from lpr.predictors.registry import only_one, temporal_methods
 
 LAGS = 3  # snapshots that a snapshot learner sees
@@ -54,10 +54,10 @@ def forecast(
     length, end = _horizon(events, horizon), np.nextafter(events.t[-1], np.inf)
     now = _asked_at(events, end, length)
     if getattr(chosen, "learns", True):
-        lesson = _lesson(events, end - length, end, new_only, np.random.default_rng(seed))
+        training = _lesson(events, end - length, end, new_only, np.random.default_rng(seed))
     else:
-        lesson = Lesson(now, np.empty(0, bool))
-    answer, found = chosen.learn(lesson, seed), []
+        training = TrainingSet(now, np.empty(0, bool))
+    answer, found = chosen.learn(training, seed), []
     for block, row, v in _candidates(events, sources, k, length, new_only):
         parts = np.array_split(np.array([block[row], v]), len(v) // BLOCK + 1, axis=1)
         scores = [answer(replace(now, u=a, v=b)) if len(a) else np.empty(0) for a, b in parts]
@@ -122,16 +122,16 @@ def _horizon(events: Events, horizon: Any) -> float:
     return length
 
 
-def _asked_at(events: Events, cut: float, length: float) -> Questions:
+def _asked_at(events: Events, cut: float, length: float) -> Queries:
     """What is known at a cut time, with no pairs yet."""
     lags = [snapshot(events, cut - i * length, cut - (i - 1) * length) for i in range(LAGS, 0, -1)]
-    return Questions(events.before(cut), np.empty(0, int), np.empty(0, int), lags)
+    return Queries(events.before(cut), np.empty(0, int), np.empty(0, int), lags)
 
 
-def _lesson(events: Events, start: float, end: float, new_only: bool, rng: Any) -> Lesson:
+def _lesson(events: Events, start: float, end: float, new_only: bool, rng: Any) -> TrainingSet:
     """The candidates that a forecast would have had at `start`, and which of them came true."""
 
-    def at(cut: float, close: float) -> Lesson:
+    def at(cut: float, close: float) -> TrainingSet:
         past, truth = events.before(cut).known_nodes_only(), events.between(cut, close).network()
         sources = np.sort(rng.permutation(past.n_nodes)[:TRAINING_SOURCES])
         blocks = _candidates(past, sources, 10, close - cut, new_only)
@@ -139,7 +139,7 @@ def _lesson(events: Events, start: float, end: float, new_only: bool, rng: Any) 
         answers = truth.linked(u, v)
         share = np.clip(10 * answers.sum(), FEWEST_NEGATIVES, MOST_NEGATIVES) / max(len(u), 1)
         kept = answers | (rng.random(len(u)) < share)
-        return Lesson(
+        return TrainingSet(
             replace(_asked_at(events, cut, close - cut), u=u[kept], v=v[kept]), answers[kept]
         )
 

@@ -19,7 +19,7 @@ from lpr.evaluation.candidates import (
 )
 from lpr.evaluation.static import note_of
 from lpr.indices.pairs import Rows, two_hop_rows
-from lpr.predictors.interface import terms_of
+from lpr.predictors.protocol import terms_of
 from lpr.predictors.registry import only_one, static_methods
 
 
@@ -49,7 +49,7 @@ def recommend(
     def best_two_hop(part: int, parts: int) -> list[tuple]:
         mine = _share(net, sources, part, parts)
         enough = k if getattr(chosen, "is_sum", False) else 0
-        blocks = two_hop_rows(net, net, mine, terms_of([chosen]), enough=enough)
+        blocks = two_hop_rows(net, net, mine, terms_of([chosen]), stop_after=enough)
         return [best(rows) for rows in blocks]
 
     notes = note_of(label, scorer)

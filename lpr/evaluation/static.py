@@ -13,7 +13,7 @@ from lpr.data.sampling import all_non_links, link_folds, sample_non_links
 from lpr.errors import InputError, check_choice, check_count
 from lpr.evaluation.metrics import Ranking
 from lpr.indices.pairs import Pairs, two_hop_rows
-from lpr.predictors.interface import Method, terms_of
+from lpr.predictors.protocol import Method, terms_of
 from lpr.predictors.registry import static_methods
 
 SAMPLE = 200_000
@@ -135,7 +135,7 @@ def _evaluate_fold(
 
     def count_two_hop(part: int, parts: int) -> dict[str, Ints]:
         sources = np.arange(part, net.n_nodes, parts)
-        return count(local, two_hop_rows(seen, net, sources, terms, once=True))
+        return count(local, two_hop_rows(seen, net, sources, terms, each_pair_once=True))
 
     local = [label for label, method in chosen.items() if method.two_hop and size is None]
     rng = np.random.default_rng([seed, repeat, 1])

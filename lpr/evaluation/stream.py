@@ -10,7 +10,7 @@ from lpr.data.events import Events
 from lpr.data.loading import load_events
 from lpr.errors import InputError, check_count
 from lpr.evaluation.metrics import rank_metrics
-from lpr.predictors.questions import Lesson, Questions, TemporalMethod
+from lpr.predictors.questions import Queries, TemporalMethod, TrainingSet
 from lpr.predictors.registry import temporal_methods
 
 KINDS = ("random", "historical", "inductive")
@@ -46,7 +46,7 @@ def cuts(events: Events) -> Ints:
     return np.searchsorted(events.t, np.quantile(events.t, [0.7, 0.85]), "right")
 
 
-def training_lesson(events: Events, rng: np.random.Generator) -> Lesson:
+def training_set(events: Events, rng: np.random.Generator) -> TrainingSet:
     end = cuts(events)[0]
     later = np.unique(np.r_[events.u[end:], events.v[end:]])
     unseen = rng.permutation(later)[: events.n_nodes // 10]
@@ -59,8 +59,8 @@ def training_lesson(events: Events, rng: np.random.Generator) -> Lesson:
     asked = past.take(slice(-MOST_TRAINING_EVENTS, None))
     size, copies = len(asked.t), 1 + TRAINING_NEGATIVES
     v = np.r_[asked.v, rng.choice(np.unique(past.v), TRAINING_NEGATIVES * size)]
-    questions = Questions(past, np.tile(asked.u, copies), v, t=np.tile(asked.t, copies))
-    return Lesson(questions, np.arange(len(v)) < size)
+    queries = Queries(past, np.tile(asked.u, copies), v, t=np.tile(asked.t, copies))
+    return TrainingSet(queries, np.arange(len(v)) < size)
 
 
 def negative_pairs(events: Events, kind: str, rng: np.random.Generator) -> tuple[Ints, Ints]:
@@ -89,15 +89,15 @@ def _evaluate_repeat(
     events: Events, chosen: dict[str, TemporalMethod], seed: int, repeat: int
 ) -> dict[str, list[dict]]:
     for_training, for_test = np.random.default_rng([seed, repeat]).spawn(2)
-    lesson, test = training_lesson(events, for_training), events.take(slice(cuts(events)[1], None))
+    training, test = training_set(events, for_training), events.take(slice(cuts(events)[1], None))
     u, v = np.hstack(
         [(test.u, test.v), *(negative_pairs(events, kind, for_test) for kind in KINDS)]
     )
-    questions = Questions(events, u, v, t=np.tile(test.t, 1 + len(KINDS)))
+    queries = Queries(events, u, v, t=np.tile(test.t, 1 + len(KINDS)))
     batches = [slice(row, row + BATCH) for row in range(0, len(test.t), BATCH)]
     rows: dict[str, list[dict]] = {label: [] for label in chosen}
     for label, method in chosen.items():
-        real, *negatives = np.split(method.learn(lesson, seed + repeat)(questions), 1 + len(KINDS))
+        real, *negatives = np.split(method.learn(training, seed + repeat)(queries), 1 + len(KINDS))
         for kind, other in zip(KINDS, negatives, strict=True):
             found = pd.DataFrame([rank_metrics(real[batch], other[batch]) for batch in batches])
             row = {"method": label, "repeat": repeat, "negatives": kind}

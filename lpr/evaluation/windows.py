@@ -12,7 +12,7 @@ from lpr.data.loading import load_events
 from lpr.data.sampling import sample_non_links
 from lpr.errors import InputError, check_choice, check_count
 from lpr.evaluation.metrics import rank_metrics
-from lpr.predictors.questions import Lesson, Questions, TemporalMethod
+from lpr.predictors.questions import Queries, TemporalMethod, TrainingSet
 from lpr.predictors.registry import temporal_methods
 
 NEGATIVES = 5  # per positive
@@ -64,28 +64,28 @@ def evaluate_snapshots(
     return pd.DataFrame([row for label in chosen for rows in done for row in rows[label]])
 
 
-def window_lesson(
+def window_examples(
     past: Events, earlier: Sequence[Snapshot], labels: Snapshot, rng: np.random.Generator
-) -> Lesson:
+) -> TrainingSet:
     """A window's links, and non-links among its active nodes, to be answered from the past."""
     pairs = np.hstack([labels.links(), sample_non_links(labels, NEGATIVES * labels.n_links, rng)])
     u, v = labels.members[pairs]
-    return Lesson(Questions(past, u, v, earlier), np.arange(len(u)) < labels.n_links)
+    return TrainingSet(Queries(past, u, v, earlier), np.arange(len(u)) < labels.n_links)
 
 
-def training_lesson(
+def training_set(
     past: Events, edges: Floats, windows: Sequence[Snapshot], rng: np.random.Generator
-) -> Lesson:
+) -> TrainingSet:
     """Predict the last of these windows from the others, and the same at earlier cut times."""
-    lesson = window_lesson(past.before(edges[-2]), windows[:-1], windows[-1], rng)
+    training = window_examples(past.before(edges[-2]), windows[:-1], windows[-1], rng)
     seed = rng.integers(2**32)
 
-    def earlier() -> list[Lesson]:
+    def earlier() -> list[TrainingSet]:
         rng = np.random.default_rng(seed)
         spans = earlier_windows(past, edges[-2], edges[-1])
-        return [window_lesson(past.before(a), (), snapshot(past, a, b), rng) for a, b in spans]
+        return [window_examples(past.before(a), (), snapshot(past, a, b), rng) for a, b in spans]
 
-    return Lesson(lesson.questions, lesson.answers, earlier)
+    return TrainingSet(training.queries, training.answers, earlier)
 
 
 def earlier_windows(past: Events, start: float, end: float) -> list[tuple[float, float]]:
@@ -97,16 +97,16 @@ def earlier_windows(past: Events, start: float, end: float) -> list[tuple[float,
 
 def lessons(
     events: Events, edges: Floats, windows: Sequence[Snapshot], protocol: str, seed: Any
-) -> tuple[Lesson, Lesson]:
-    """The training and the test lesson. They draw apart, so that neither disturbs the other."""
+) -> tuple[TrainingSet, TrainingSet]:
+    """The training and the test training. They draw apart, so that neither disturbs the other."""
     past, (for_training, for_test) = events.before(edges[-2]), np.random.default_rng(seed).spawn(2)
     if protocol == "forecast":
-        training = training_lesson(past, edges[:-1], windows[:-1], for_training)
-        return training, window_lesson(past, windows[1:-1], windows[-1], for_test)
-    whole = window_lesson(past, windows[:-1], windows[-1], for_test)
+        training = training_set(past, edges[:-1], windows[:-1], for_training)
+        return training, window_examples(past, windows[1:-1], windows[-1], for_test)
+    whole = window_examples(past, windows[:-1], windows[-1], for_test)
     order = for_training.permutation(len(whole.answers))
     rest, most = np.split(order, [-(-len(order) // 5)])
-    training, test = (Lesson(whole.questions.take(r), whole.answers[r]) for r in (most, rest))
+    training, test = (TrainingSet(whole.queries.take(r), whole.answers[r]) for r in (most, rest))
     return training, test
 
 
@@ -148,17 +148,17 @@ def _evaluate_repeat(
     from tqdm import tqdm
 
     training, test = lessons(events, edges, windows, protocol, [seed, repeat])
-    is_new = ~test.questions.events.network().linked(test.questions.u, test.questions.v)
+    is_new = ~test.queries.events.network().linked(test.queries.u, test.queries.v)
     rows = {}
     for label, method in tqdm(chosen.items(), "methods", delay=3, leave=False):
         answer = method.learn(training, seed + repeat)
-        scores = answer(test.questions)
+        scores = answer(test.queries)
         if protocol == "paper" and getattr(method, "labels_in_paper", False):
             scores = (scores > 0.5).astype(float)
         if protocol == "paper":
             cut = float(scores.mean())
         else:
-            cut = best_f1_cut(training.answers, answer(training.questions))
+            cut = best_f1_cut(training.answers, answer(training.queries))
         rows[label] = [
             {"method": label, "repeat": repeat, "pairs": pairs}
             | measures(test.answers[kept], scores[kept], cut)

@@ -2,25 +2,25 @@
 
 import numpy as np
 
-from lpr.compute import Bools, Floats, Ints, kernel, remembered
+from lpr.compute import Bools, Floats, Ints, cached_on_owner, kernel
 from lpr.data.network import Network
+from lpr.indices.kernels.traversals import by_source
 from lpr.indices.pairs import Pairs
-from lpr.indices.traversals import by_source
 
 
-@remembered
+@cached_on_owner
 def components(net: Network) -> Ints:
     from scipy.sparse.csgraph import connected_components
 
     return connected_components(net.adjacency, connection="strong")[1]  # spares it a transpose
 
 
-@remembered
+@cached_on_owner
 def connected(pairs: Pairs) -> Bools:
     return components(pairs.net)[pairs.u] == components(pairs.net)[pairs.v]
 
 
-@remembered
+@cached_on_owner
 def sp(pairs: Pairs) -> Floats:
     """Shortest path: 1 / hops, and 0 across components. Liben-Nowell and Kleinberg 2007.
 

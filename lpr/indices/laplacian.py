@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from lpr.compute import Floats, remembered
+from lpr.compute import Floats, cached_on_owner
 from lpr.data.network import Network
 from lpr.indices.distance import components, connected
-from lpr.indices.inverse import Inverse
+from lpr.indices.kernels.inverse import Inverse
 from lpr.indices.pairs import Pairs, degree
 
 
@@ -48,7 +48,7 @@ def mfi(pairs: Pairs) -> Floats:
 GROUNDED, FOREST = (0.0, 0.0), (1.0, 0.0)
 
 
-@remembered
+@cached_on_owner
 def inverse(net: Network, shift: tuple[float, float]) -> Inverse:
     diagonal = shift[0] + (1 + shift[1]) * degree(net)
     if shift[0] == 0:
@@ -60,7 +60,7 @@ def inverse(net: Network, shift: tuple[float, float]) -> Inverse:
     return Inverse(sparse.diags_array(diagonal) - net.adjacency)
 
 
-@remembered
+@cached_on_owner
 def entries(pairs: Pairs, shift: tuple[float, float]) -> tuple[Floats, Floats, Floats]:
     """The inverse at (x, y), (x, x) and (y, y)."""
     wanted, diagonal = np.zeros(pairs.net.n_nodes, bool), np.zeros(pairs.net.n_nodes)
@@ -71,7 +71,7 @@ def entries(pairs: Pairs, shift: tuple[float, float]) -> tuple[Floats, Floats, F
     return found[: len(pairs)], diagonal[pairs.u], diagonal[pairs.v]
 
 
-@remembered
+@cached_on_owner
 def _means(net: Network) -> tuple[Floats, Floats]:
     """For each node, the mean of its row of the grounded inverse, and of its component's block."""
     part = components(net)

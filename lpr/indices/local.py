@@ -5,7 +5,7 @@ The examples score the two leaders of the karate club, who have 16 and 17 friend
 
 import numpy as np
 
-from lpr.compute import Floats, remembered
+from lpr.compute import Floats, cached_on_owner
 from lpr.data.network import Network
 from lpr.indices.pairs import Pairs, degree, one
 
@@ -32,7 +32,7 @@ def _cn_over(pairs: Pairs, size: Floats) -> Floats:
     return np.divide(cn(pairs), np.maximum(size, 1, out=size), out=size)
 
 
-@remembered
+@cached_on_owner
 def salton(pairs: Pairs) -> Floats:
     """Cosine similarity: CN / √(kx·ky). Salton and McGill 1983.
 
@@ -42,7 +42,7 @@ def salton(pairs: Pairs) -> Floats:
     return _cn_over(pairs, np.sqrt(pa(pairs)))
 
 
-@remembered
+@cached_on_owner
 def jaccard(pairs: Pairs) -> Floats:
     """Shared part of all their neighbours: CN / (kx + ky − CN). Jaccard 1901.
 
@@ -52,7 +52,7 @@ def jaccard(pairs: Pairs) -> Floats:
     return _cn_over(pairs, pairs.ku + pairs.kv - cn(pairs))
 
 
-@remembered
+@cached_on_owner
 def sorensen(pairs: Pairs) -> Floats:
     """Overlap against the mean degree: 2·CN / (kx + ky). Sørensen 1948.
 
@@ -62,7 +62,7 @@ def sorensen(pairs: Pairs) -> Floats:
     return _cn_over(pairs, (pairs.ku + pairs.kv) * 0.5)
 
 
-@remembered
+@cached_on_owner
 def hpi(pairs: Pairs) -> Floats:
     """Hub promoted: CN / min(kx, ky). Ravasz et al. 2002.
 
@@ -72,7 +72,7 @@ def hpi(pairs: Pairs) -> Floats:
     return _cn_over(pairs, np.minimum(pairs.ku, pairs.kv))
 
 
-@remembered
+@cached_on_owner
 def hdi(pairs: Pairs) -> Floats:
     """Hub depressed: CN / max(kx, ky). Zhou, Lü and Zhang 2009.
 
@@ -82,7 +82,7 @@ def hdi(pairs: Pairs) -> Floats:
     return _cn_over(pairs, np.maximum(pairs.ku, pairs.kv))
 
 
-@remembered
+@cached_on_owner
 def lhn(pairs: Pairs) -> Floats:
     """Overlap against chance: CN / (kx·ky). Leicht, Holme and Newman 2006.
 

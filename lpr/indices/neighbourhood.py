@@ -5,32 +5,32 @@ C(z) is z's clustering coefficient, and CN(x, z) counts the common neighbours of
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, kernel, remembered
+from lpr.compute import Floats, Ints, cached_on_owner, kernel
 from lpr.data.network import Network, entry
 from lpr.errors import InputError
+from lpr.indices.kernels.traversals import by_source
 from lpr.indices.local import cn
 from lpr.indices.pairs import Pairs
-from lpr.indices.traversals import by_source
 
 
-@remembered
+@cached_on_owner
 def triangles(net: Network) -> Floats:
     """CN(x, z) for each arc x → z."""
     return cn(Pairs(net, *net.arcs()))
 
 
-@remembered
+@cached_on_owner
 def clustering(net: Network) -> Floats:
     closed = np.bincount(net.indices, triangles(net), net.n_nodes)
     return closed / np.maximum(net.degree * (net.degree - 1), 1)
 
 
-@remembered
+@cached_on_owner
 def _clustering_around(net: Network) -> Floats:
     return cclp(Pairs(net, *net.arcs()))
 
 
-@remembered
+@cached_on_owner
 def _link_clustering(net: Network) -> Floats:
     return triangles(net) * (clustering(net) / np.maximum(net.degree - 1, 1))[net.indices]
 
@@ -91,7 +91,7 @@ def pwaf(pairs: Pairs) -> Floats:
     return np.where(pairs.linked, 1.0, np.minimum(per_path, 1))
 
 
-@remembered
+@cached_on_owner
 def _lightest(net: Network) -> float:
     return float(net.weights.min(initial=0))
 

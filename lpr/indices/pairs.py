@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from lpr.compute import Bools, Floats, Ints, remembered
+from lpr.compute import Bools, Floats, Ints, cached_on_owner
 from lpr.data.network import Network
-from lpr.indices.traversals import common_neighbour_sums
-from lpr.indices.two_hop import two_hop_blocks
+from lpr.indices.kernels.traversals import common_neighbour_sums
+from lpr.indices.kernels.two_hop import two_hop_blocks
 
 # What each node adds to a pair when it is their common neighbour.
 Term = Callable[[Network], Floats]
@@ -65,24 +65,24 @@ def two_hop_rows(
     skip: Network,
     sources: Ints,
     terms: Iterable[Term],
-    once: bool = False,
-    enough: int = 0,
+    each_pair_once: bool = False,
+    stop_after: int = 0,
 ) -> Iterator[Rows]:
     """The sources' pairs that share a neighbour in `net` and are not linked in `skip`.
 
-    `once` and `enough` are as for `two_hop_blocks`. A batch is valid until the next is asked for.
+    `each_pair_once` and `stop_after` are as for `two_hop_blocks`. A batch is valid until the next is asked for.
     """
     terms = tuple(dict.fromkeys(terms)) or (one,)
     values = np.array([term(net) for term in terms])
     for *layout, sums in two_hop_blocks(
-        net, skip, np.ascontiguousarray(sources), once, values, enough
+        net, skip, np.ascontiguousarray(sources), each_pair_once, values, stop_after
     ):
         rows = Rows(net, *layout)
         rows.sums.update(zip(terms, sums, strict=True))
         yield rows
 
 
-@remembered
+@cached_on_owner
 def degree(net: Network) -> Floats:
     return net.degree.astype(float)
 

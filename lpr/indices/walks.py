@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, kernel, remembered
+from lpr.compute import Floats, Ints, cached_on_owner, kernel
+from lpr.indices.kernels.traversals import by_source
 from lpr.indices.local import cn, inverse_degree, ra
 from lpr.indices.pairs import Pairs, one
-from lpr.indices.traversals import by_source
 
 
 def lp(pairs: Pairs) -> Floats:
@@ -45,7 +45,7 @@ def srw(pairs: Pairs) -> Floats:
     return (pairs.linked + ra(pairs)) / max(pairs.net.n_links, 1) + lrw(pairs)
 
 
-@remembered
+@cached_on_owner
 def walk_sums(pairs: Pairs, longest: int) -> Floats:
     """[steps - 3, j, pair]: walks of 3 to `longest` steps, under three weightings j.
 

@@ -10,11 +10,11 @@ from lpr.compute import Bools, Floats, Ints
 from lpr.data.events import Events, Snapshot
 from lpr.errors import InputError
 from lpr.indices.pairs import Pairs
-from lpr.predictors.interface import Method
+from lpr.predictors.protocol import Method
 
 
 @dataclass(frozen=True, eq=False)
-class Questions:
+class Queries:
     """Will u[i] and v[i] be in contact? Features are cached here, so that methods share them.
 
     About a coming window, `events` and `snapshots` stop where it opens, and direction is ignored.
@@ -28,7 +28,7 @@ class Questions:
     t: Floats | None = None
     cache: dict = field(default_factory=dict, init=False, repr=False)
 
-    def take(self, rows: Any) -> "Questions":
+    def take(self, rows: Any) -> "Queries":
         t = None if self.t is None else self.t[rows]
         return replace(self, u=self.u[rows], v=self.v[rows], t=t)
 
@@ -38,21 +38,21 @@ class Questions:
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    """Questions with their answers. `earlier()` gives more of the kind, asked at earlier times."""
+class TrainingSet:
+    """Queries with their answers. `earlier()` gives more of the kind, asked at earlier times."""
 
-    questions: Questions
+    queries: Queries
     answers: Bools
-    earlier: Callable[[], list["Lesson"]] = list
+    earlier: Callable[[], list["TrainingSet"]] = list
 
 
-Answerer = Callable[[Questions], Floats]
+Answerer = Callable[[Queries], Floats]
 
 
 class TemporalMethod(Protocol):
-    """Learning returns a scorer of questions, and leaves the method as it was."""
+    """Learning returns a scorer of queries, and leaves the method as it was."""
 
-    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer: ...
+    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer: ...
 
 
 @dataclass(frozen=True)
@@ -62,12 +62,12 @@ class Rule:
     answer: Answerer
     learns = False
 
-    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer:
+    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
         return self.answer
 
 
 @dataclass(frozen=True)
-class OnThePast:
+class StaticOnEvents:
     """A static method, applied to the network of everything that has happened so far."""
 
     method: Method
@@ -77,19 +77,19 @@ class OnThePast:
     def no_evidence(self) -> float:
         return getattr(self.method, "no_evidence", 0.0)
 
-    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer:
+    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
         fitted: dict[Events, Any] = {}
 
-        def answer(questions: Questions) -> Floats:
-            questions.require_window("A static method")
-            past = questions.events
+        def answer(queries: Queries) -> Floats:
+            queries.require_window("A static method")
+            past = queries.events
             if past not in fitted:
                 net = past.known_nodes_only().network()
                 fitted[past] = net, self.method.fit(net, seed)
             net, scorer = fitted[past]
-            rows = np.flatnonzero(np.maximum(questions.u, questions.v) < net.n_nodes)
-            scores = np.full(len(questions.u), self.no_evidence)
-            scores[rows] = scorer(Pairs(net, questions.u[rows], questions.v[rows]))
+            rows = np.flatnonzero(np.maximum(queries.u, queries.v) < net.n_nodes)
+            scores = np.full(len(queries.u), self.no_evidence)
+            scores[rows] = scorer(Pairs(net, queries.u[rows], queries.v[rows]))
             return scores
 
         return answer

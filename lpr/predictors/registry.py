@@ -8,13 +8,13 @@ import pandas as pd
 
 from lpr.errors import InputError, unknown
 from lpr.indices import INDICES, SEVENTEEN
-from lpr.predictors.forecaster import Decay, EventOWA, Forecaster, edgebank
-from lpr.predictors.interface import Function, Method
-from lpr.predictors.learners import CLASSIFIERS, SnapshotLearner
 from lpr.predictors.owa import OWA
-from lpr.predictors.proxm import proxm
-from lpr.predictors.questions import OnThePast, Rule, TemporalMethod
-from lpr.predictors.stack import Stack
+from lpr.predictors.protocol import Function, Method
+from lpr.predictors.questions import Rule, StaticOnEvents, TemporalMethod
+from lpr.predictors.stack.model import Stack
+from lpr.predictors.temporal.forecaster import Decay, EventOWA, Forecaster, edgebank
+from lpr.predictors.temporal.learners import CLASSIFIERS, SnapshotLearner
+from lpr.predictors.temporal.proxm import proxm
 
 SIX = ("salton", "jaccard", "sorensen", "hpi", "hdi", "lhn")
 
@@ -84,7 +84,7 @@ def temporal_methods(given: Any) -> dict[str, TemporalMethod]:
 def _temporal(given: Any) -> TemporalMethod:
     if isinstance(given, str) and given in TEMPORAL:
         return TEMPORAL[given]
-    return given if hasattr(given, "learn") else OnThePast(_static(given))
+    return given if hasattr(given, "learn") else StaticOnEvents(_static(given))
 
 
 def _labelled(given: Any) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, remembered
+from lpr.compute import Floats, Ints, cached_on_owner
 from lpr.data.network import Network
 
 DIMENSIONS, WALKS, LENGTH, WINDOW = 128, 10, 80, 10
@@ -16,7 +16,7 @@ def random_walks(net: Network, rng: np.random.Generator) -> Ints:
     return np.column_stack(steps)
 
 
-@remembered
+@cached_on_owner
 def embedding(net: Network, seed: int = 0) -> Floats:
     """One vector per node. A snapshot is embedded once, and all repeats share that."""
     from gensim.models import Word2Vec

@@ -9,8 +9,8 @@ import numpy as np
 from lpr.compute import Floats, one_blas_thread, thread_count
 from lpr.errors import InputError, check_choice
 from lpr.indices import SEVENTEEN
-from lpr.predictors.features import feature, feature_names
-from lpr.predictors.questions import Answerer, Lesson, Questions
+from lpr.predictors.questions import Answerer, Queries, TrainingSet
+from lpr.predictors.temporal.features import feature, feature_names
 
 CLASSIFIERS = {
     "rfc": "a random forest of 100 trees",
@@ -42,25 +42,25 @@ class SnapshotLearner:
                 f"{self.classifier!r} is not an instance of a scikit-learn classifier."
             )
 
-    def rows(self, questions: Questions) -> Floats:
-        questions.require_window(self)
-        return np.hstack([feature(questions, name) for name in self.features])
+    def rows(self, queries: Queries) -> Floats:
+        queries.require_window(self)
+        return np.hstack([feature(queries, name) for name in self.features])
 
-    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer:
-        rows = self.rows(lesson.questions)
+    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
+        rows = self.rows(training.queries)
         if not np.ptp(rows, axis=0).any():  # nothing to learn from, and LDA would fail
-            return lambda questions: np.full(len(questions.u), lesson.answers.mean())
+            return lambda queries: np.full(len(queries.u), training.answers.mean())
         model = _seeded(self.classifier, seed)
         with one_blas_thread():
-            model.fit(rows, lesson.answers.astype(int))
+            model.fit(rows, training.answers.astype(int))
         if self.classifier == "rfc":
             model[-1].n_jobs = 1  # threads would add the trees' votes in another order each time
 
-        def answer(questions: Questions) -> Floats:
+        def answer(queries: Queries) -> Floats:
             with one_blas_thread():
                 if hasattr(model, "predict_proba"):
-                    return model.predict_proba(self.rows(questions))[:, 1].astype(float)
-                return getattr(model, "decision_function", model.predict)(self.rows(questions))
+                    return model.predict_proba(self.rows(queries))[:, 1].astype(float)
+                return getattr(model, "decision_function", model.predict)(self.rows(queries))
 
         return answer
 

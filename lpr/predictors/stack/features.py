@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, one_blas_thread, remembered
+from lpr.compute import Floats, Ints, cached_on_owner, one_blas_thread
 from lpr.data.network import Network
 from lpr.indices import INDICES, laplacian
 from lpr.indices.distance import components, connected, sp
@@ -107,7 +107,7 @@ def affordable(net: Network) -> tuple[str, ...]:
     return (*families, "short walks") if np.sum(net.degree**2) <= 10**9 else families
 
 
-@remembered
+@cached_on_owner
 def _node_traits(net: Network) -> Columns:
     around = (net.adjacency @ degree(net)) * inverse_degree(net)
     return {
@@ -126,7 +126,7 @@ def _both_ends(name: str, at_u: Floats, at_v: Floats, pairs: Pairs) -> Columns:
     return {f"{name}, lesser end": less, f"{name}, greater end": more}
 
 
-@remembered
+@cached_on_owner
 def _leading_eigenvectors(net: Network) -> tuple[Floats, Floats]:
     """By subspace iteration. Degrees are damped, or the hubs would take every vector."""
     from scipy.linalg import eigh, qr

@@ -15,12 +15,12 @@ SKIP = 2**32 - 1
 
 
 def two_hop_blocks(
-    net: Network, skip: Network, sources: Ints, once: bool, terms: Floats, enough: int
+    net: Network, skip: Network, sources: Ints, each_pair_once: bool, terms: Floats, stop_after: int
 ) -> Iterator[tuple[Ints, Ints, Ints, Floats]]:
     """Yield (sources, where each one's row ends, targets, sums) for the pairs two hops apart.
 
-    Links of `skip` are left out. With `once`, so is every target after its source. With
-    `enough`, only that many of the targets that are reached through the source's biggest neighbour
+    Links of `skip` are left out. With `each_pair_once`, so is every target after its source. With
+    `stop_after`, only that many of the targets that are reached through the source's biggest neighbour
     alone are kept: their sums are all the same. The arrays are reused for the next block.
     """
     room = BLOCK + net.n_nodes
@@ -30,7 +30,17 @@ def two_hop_blocks(
     width = (0,) * len(terms)
     while len(sources):
         done = _two_hop_rows(
-            *graphs, sources, once, enough, terms, width, slot, base, ends, targets, sums
+            *graphs,
+            sources,
+            each_pair_once,
+            stop_after,
+            terms,
+            width,
+            slot,
+            base,
+            ends,
+            targets,
+            sums,
         )
         size = int(ends[done - 1])
         yield sources[:done], ends[:done], targets[:size], sums[:, :size]
@@ -46,8 +56,8 @@ def _two_hop_rows(
     skip_indptr: Ints,
     skip_indices: Ints,
     sources: Ints,
-    once: bool,
-    enough: int,
+    each_pair_once: bool,
+    stop_after: int,
     terms: Floats,
     width: tuple,
     slot: Ints,
@@ -66,8 +76,8 @@ def _two_hop_rows(
         slot[x] = SKIP
         for e in range(skip_indptr[x], skip_indptr[x + 1]):
             slot[skip_indices[e]] = SKIP
-        row_start, limit = np.uint32(base + size), np.uint32(x if once else len(slot))
-        hub = _biggest_neighbour(indptr, indices, x) if enough else -1
+        row_start, limit = np.uint32(base + size), np.uint32(x if each_pair_once else len(slot))
+        hub = _biggest_neighbour(indptr, indices, x) if stop_after else -1
         for e in range(indptr[x], indptr[x + 1]):
             z = indices[e]
             if z == hub:
@@ -87,7 +97,7 @@ def _two_hop_rows(
                         sums[j, np.uint32(place - base)] += terms[j, z]
         if hub >= 0:
             block = slot, base, int(np.int64(row_start)) - base, size, targets, sums[0]
-            size = _through_hub(indptr, indices, hub, enough, terms[0, hub], *block)
+            size = _through_hub(indptr, indices, hub, stop_after, terms[0, hub], *block)
         slot[x] = 0
         for e in range(skip_indptr[x], skip_indptr[x + 1]):
             slot[skip_indices[e]] = 0
@@ -112,7 +122,7 @@ def _through_hub(
     indptr: Ints,
     indices: Ints,
     hub: int,
-    enough: int,
+    stop_after: int,
     term: float,
     slot: Ints,
     base: int,
@@ -130,7 +140,7 @@ def _through_hub(
             place = np.uint32(slot[indices[f]] - base - first)  # stale ones wrap round to huge
             if place < size - first:
                 sums[np.uint32(first + place)] += term
-    full = size + enough
+    full = size + stop_after
     for f in range(indptr[hub], indptr[hub + 1]):
         if size == full:
             break

@@ -7,17 +7,17 @@ import numpy as np
 from lpr.compute import Floats
 from lpr.predictors.models import Trees, as_rows, probability
 from lpr.predictors.owa import ordered_average, quantile_among
-from lpr.predictors.questions import Answerer, Lesson, Questions
-from lpr.predictors.recency import half_lives, recency
+from lpr.predictors.questions import Answerer, Queries, TrainingSet
+from lpr.predictors.temporal.recency import half_lives, recency
 from lpr.predictors.weights import owa_weights
 
 MOST_ROWS = 400_000
 DEPTH, ROUNDS = 6, 400
 
 
-def scores(questions: Questions, lives: tuple[float, ...]) -> dict[str, Floats]:
+def scores(queries: Queries, lives: tuple[float, ...]) -> dict[str, Floats]:
     """The replay's features, and the sums and ratios of them that trees are slow to find."""
-    found = dict(recency(questions, lives))
+    found = dict(recency(queries, lives))
     for part in ("count", *(f"decayed {j}" for j in range(4))):
         pair = found[f"forth {part}"] + found[f"back {part}"]
         u, v = (found[f"{end} sent {part}"] + found[f"{end} got {part}"] for end in "uv")
@@ -30,24 +30,24 @@ def scores(questions: Questions, lives: tuple[float, ...]) -> dict[str, Floats]:
 class Forecaster:
     """Boosted trees on how lately and how often a pair, its ends and their partners were active."""
 
-    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer:
-        lives, lessons = half_lives(lesson.questions.events), [lesson, *lesson.earlier()]
+    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
+        lives, lessons = half_lives(training.queries.events), [training, *training.earlier()]
         rng, rows, answers = np.random.default_rng(seed), [], []
         for each in lessons:
             kept = np.sort(rng.permutation(len(each.answers))[: MOST_ROWS // len(lessons)])
-            rows.append(as_rows(scores(each.questions.take(kept), lives)))
+            rows.append(as_rows(scores(each.queries.take(kept), lives)))
             answers.append(each.answers[kept])
         trees = Trees(np.concatenate(rows), np.concatenate(answers), DEPTH, ROUNDS, seed)
-        return lambda questions: probability(trees.log_odds(as_rows(scores(questions, lives))))
+        return lambda queries: probability(trees.log_odds(as_rows(scores(queries, lives))))
 
     def __str__(self) -> str:
         return "forecaster"
 
 
-def edgebank(questions: Questions) -> Floats:
+def edgebank(queries: Queries) -> Floats:
     """1 if the pair was seen before, which in a stream means in this direction."""
-    found = recency(questions, half_lives(questions.events))  # plain counts read no half-life
-    seen = found["forth count"] + (found["back count"] if questions.t is None else 0)
+    found = recency(queries, half_lives(queries.events))  # plain counts read no half-life
+    seen = found["forth count"] + (found["back count"] if queries.t is None else 0)
     return (seen > 0).astype(float)
 
 
@@ -55,11 +55,11 @@ def edgebank(questions: Questions) -> Floats:
 class Decay:
     """The pair's events, each worth half as much for every tenth of the training span gone by."""
 
-    learns = False  # it reads only the span of the lesson's events
+    learns = False  # it reads only the span of the training's events
 
-    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer:
-        lives = half_lives(lesson.questions.events)
-        return lambda questions: scores(questions, lives)["pair decayed 1"].astype(float)
+    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
+        lives = half_lives(training.queries.events)
+        return lambda queries: scores(queries, lives)["pair decayed 1"].astype(float)
 
 
 @dataclass(frozen=True)
@@ -75,13 +75,13 @@ class EventOWA:
         "activity decayed 1",
     )
 
-    def learn(self, lesson: Lesson, seed: int = 0) -> Answerer:
-        lives, weights = half_lives(lesson.questions.events), owa_weights(len(self.members), 0.7)
-        training = scores(lesson.questions, lives)
+    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
+        lives, weights = half_lives(training.queries.events), owa_weights(len(self.members), 0.7)
+        training = scores(training.queries, lives)
         usual = {name: np.sort(training[name]) for name in self.members}
 
-        def answer(questions: Questions) -> Floats:
-            found = scores(questions, lives)
+        def answer(queries: Queries) -> Floats:
+            found = scores(queries, lives)
             values = [quantile_among(usual[name], found[name]) for name in self.members]
             return ordered_average(np.array(values), weights, False)
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Floats, Ints, remembered
+from lpr.compute import Floats, Ints, cached_on_owner
 from lpr.data.labels import as_index, pair_positions
 from lpr.data.network import Network
 from lpr.errors import InputError, check_choice
 from lpr.indices import INDICES, SEVENTEEN
 from lpr.indices.pairs import Pairs
-from lpr.predictors.node2vec import embedding
-from lpr.predictors.questions import Questions
+from lpr.predictors.questions import Queries
+from lpr.predictors.temporal.node2vec import embedding
 
 # For each snapshot: which rows have both their nodes in it, and those rows as pairs there.
 Views = list[tuple[Ints, Pairs]]
@@ -54,15 +54,15 @@ def feature_names(features: Any) -> tuple[str, ...]:
     return names
 
 
-@remembered
-def feature(questions: Questions, name: str) -> Floats:
-    return _block(_views(questions), name, len(questions.u))
+@cached_on_owner
+def feature(queries: Queries, name: str) -> Floats:
+    return _block(_views(queries), name, len(queries.u))
 
 
-@remembered
-def _views(questions: Questions) -> Views:
-    n, u, v = questions.events.n_nodes, questions.u, questions.v
-    return [_view(each, each.members, n, u, v) for each in questions.snapshots]
+@cached_on_owner
+def _views(queries: Queries) -> Views:
+    n, u, v = queries.events.n_nodes, queries.u, queries.v
+    return [_view(each, each.members, n, u, v) for each in queries.snapshots]
 
 
 def _view(snapshot: Network, members: Ints, n: int, u: Ints, v: Ints) -> tuple[Ints, Pairs]:

@@ -6,9 +6,9 @@ latest partners, so a hub costs no more than any other node.
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, in_threads, kernel, remembered
+from lpr.compute import Floats, Ints, cached_on_owner, in_threads, kernel
 from lpr.data.events import Events
-from lpr.predictors.questions import Questions
+from lpr.predictors.questions import Queries
 
 SCALES = 6  # half-lives, each a fifth of the one before
 PARTNERS = 40
@@ -29,14 +29,14 @@ def half_lives(past: Events) -> tuple[float, ...]:
     return tuple((span or 1.0) / 2 / 5.0 ** np.arange(SCALES))
 
 
-@remembered
-def recency(questions: Questions, lives: tuple[float, ...]) -> dict[str, Floats]:
+@cached_on_owner
+def recency(queries: Queries, lives: tuple[float, ...]) -> dict[str, Floats]:
     """Each of NAMES, for each question.
 
     "met" counts a node's first contacts with new partners. "spells" counts a pair's events, but a
     burst only once, since a habit says more than one long exchange.
     """
-    events, u, v, t = questions.events, questions.u, questions.v, questions.t
+    events, u, v, t = queries.events, queries.u, queries.v, queries.t
     if t is None:
         # Ages count from the last event, so that a silence before the window ages nothing.
         t = np.full(len(u), np.nextafter(events.t[-1], np.inf))

@@ -14,7 +14,7 @@ from lpr.indices import INDICES
 from lpr.indices.local import cn
 from lpr.indices.pairs import Pairs
 from lpr.predictors.models import Linear, Trees, as_rows, probability
-from lpr.predictors.stack_features import FAMILIES, LOCAL, affordable
+from lpr.predictors.stack.features import FAMILIES, LOCAL, affordable
 
 FOLDS = 10
 FEWEST_EXAMPLES, MOST_EXAMPLES = 3000, 30_000  # hidden links to learn from

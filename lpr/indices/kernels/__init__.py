@@ -1,0 +1,1 @@
+"""The compiled traversals and factorisations that the formulas read."""

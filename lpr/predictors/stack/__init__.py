@@ -1,0 +1,1 @@
+"""The learned ensemble for static networks."""

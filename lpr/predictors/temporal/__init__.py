@@ -1,0 +1,1 @@
+"""The methods that read when things happened."""
