@@ -1,15 +1,18 @@
 """How work gets done: compiled kernels, threads, independent jobs and cached results."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache, wraps
+from numbers import Integral
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from lpr.errors import InputError
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -54,10 +57,20 @@ def run_jobs(
 ) -> list[T]:
     """Run independent jobs through joblib, in order, with a progress bar once they take a while."""
     from joblib import Parallel, delayed
+
+    if n_jobs is not None and (
+        type(n_jobs) is bool or not isinstance(n_jobs, Integral) or not n_jobs
+    ):
+        raise InputError(f"n_jobs must be a number of processes, or -1 for all, not {n_jobs!r}.")
+    done = Parallel(n_jobs, return_as="generator")(delayed(job)(*each) for each in arguments)
+    return list(progress(title, len(arguments), done))
+
+
+def progress(title: str, total: int, steps: Iterable | None = None) -> Any:
+    """A bar that shows itself only once the work has taken a few seconds."""
     from tqdm import tqdm
 
-    done = Parallel(n_jobs, return_as="generator")(delayed(job)(*each) for each in arguments)
-    return list(tqdm(done, title, total=len(arguments), delay=3, leave=False))
+    return tqdm(steps, title, total, delay=3, leave=False)
 
 
 def cached_on_owner(function: Callable[..., T]) -> Callable[..., T]:
@@ -67,7 +80,24 @@ def cached_on_owner(function: Callable[..., T]) -> Callable[..., T]:
     def look_up(owner: Any, *arguments: Any) -> T:
         key = (function, *arguments)
         if key not in owner.cache:
-            owner.cache[key] = function(owner, *arguments)
+            with owner.cache.setdefault(("lock", key), threading.Lock()):  # one thread computes
+                if key not in owner.cache:
+                    owner.cache[key] = function(owner, *arguments)
         return owner.cache[key]
 
     return look_up
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array
+
+
+def distinct(keys: Ints) -> Ints:
+    """Each key once, in increasing order. Sorting is several times quicker than NumPy's hashing."""
+    keys = np.sort(keys)
+    return keys[np.r_[True, keys[1:] > keys[:-1]]] if len(keys) else keys
+
+
+def is_among(keys: Ints, ordered: Ints) -> Bools:
+    return np.append(ordered, -1)[np.searchsorted(ordered, keys)] == keys

@@ -28,3 +28,10 @@ def check_choice(kind: str, name: Any, known: Collection[str]) -> None:
 def check_count(name: str, value: Any, least: int) -> None:
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
+def check_seed(seed: Any, repeats: int = 1) -> None:
+    """Repeat i is fitted with seed + i, and scikit-learn takes no seed from 2³² on."""
+    check_count("seed", seed, 0)
+    if int(seed) + repeats > 2**32:
+        raise InputError(f"seed must be at most {2**32 - repeats:,}, not {seed:,}.")

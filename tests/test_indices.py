@@ -7,8 +7,7 @@ from dense import dense_indices
 from support import all_pairs, random_graph
 
 import lpr
-from lpr.indices import INDICES
-from lpr.indices.kernels import inverse
+from lpr.indices import INDICES, inverse
 
 
 @pytest.mark.parametrize(("seed", "n"), [(0, 30), (1, 30), (2, 12), (3, 100)])
@@ -52,12 +51,12 @@ def test_renaming_nodes_and_swapping_ends_changes_no_score(seed):
 def test_an_index_that_declares_two_hops_is_zero_beyond_them(name):
     graph = random_graph(1)
     scores = lpr.score(graph, list(nx.non_edges(graph)), {"cn": "cn", "it": name})
-    assert (scores.it[scores.cn == 0] == 0).all() == INDICES[name].two_hop
+    assert (scores.it[scores.cn == 0] == 0).all() == (INDICES[name].tags.hops == 2)
 
 
 def test_a_network_without_links_gives_no_evidence():
     scores = lpr.score(nx.empty_graph(3), [(0, 1)], list(INDICES))
-    assert all(scores[name][0] == index.no_evidence for name, index in INDICES.items())
+    assert all(scores[name][0] == index.tags.no_evidence for name, index in INDICES.items())
 
 
 def test_pairs_may_be_any_iterable_and_keep_their_order_and_labels():

@@ -1,4 +1,4 @@
-"""The stack, the event features, and the evaluations built on them."""
+"""The methods that read times, and the evaluations built on them."""
 
 import networkx as nx
 import numpy as np
@@ -7,41 +7,9 @@ import pytest
 from support import random_events, random_graph
 
 import lpr
-from lpr.evaluation import candidates, stream
+from lpr.evaluation import periods, stream
 from lpr.predictors.questions import Queries
-from lpr.predictors.registry import TEMPORAL
-from lpr.predictors.stack.features import affordable
-from lpr.predictors.temporal.recency import NEVER, half_lives, recency
-
-
-def test_the_stack_learns_what_local_indices_miss():
-    graph = nx.grid_2d_graph(12, 12)  # no link has a common neighbour
-    auc = lpr.evaluate(graph, ["stack", "ra"], test=lpr.split(lpr.load(graph))[0][1]).auc
-    assert auc[0] > 0.95 > 0.5 > auc[1]
-
-
-def test_held_out_links_change_no_score_of_the_stack():
-    training, test = lpr.split(lpr.load(random_graph(1)))[0]
-    graph, stack, seen = training.to_networkx(), lpr.Stack(), []
-    probe = [*test.tolist(), *list(nx.non_edges(graph))[:60]]
-
-    class Spy:
-        two_hop = False
-
-        def fit(self, net, seed):
-            seen.append(lpr.score(net, probe, stack, seed)["stack"].tolist())
-            return stack.fit(net, seed)
-
-    for held_out in test.tolist(), probe[-5:]:
-        lpr.evaluate(nx.compose(graph, nx.Graph(held_out)), Spy(), test=held_out)
-    assert seen[0] == seen[1]
-    assert lpr.score(training, np.flip(probe, 1), stack)["stack"].tolist() == seen[0]
-
-
-def test_the_stack_drops_costly_features_and_says_so():
-    assert "diffusion" in lpr.score(lpr.load("karate"), [(0, 33)], "stack").attrs["stack"]
-    assert affordable(lpr.load(nx.path_graph(20_000)))[-1] == "short walks"
-    assert affordable(lpr.load(nx.star_graph(40_000)))[-1] == "distance"
+from lpr.predictors.registry import NAMED
 
 
 def stream_questions(events, seed, size=60):
@@ -51,34 +19,11 @@ def stream_questions(events, seed, size=60):
     return Queries(events, events.u[rows], v, t=events.t[rows])
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_replay_equals_the_definitions(seed):
-    events = lpr.load_events(random_events(seed, 400).round())  # rounding makes ties in time
-    asked, lives = stream_questions(events, seed), half_lives(events)
-    found = recency(asked, lives)
-    for i, (u, v, t) in enumerate(zip(asked.u, asked.v, asked.t, strict=True)):
-        past = events.before(t)
-        forth, got = past.t[(past.u == u) & (past.v == v)], past.t[past.v == v]
-        graph = nx.empty_graph(events.n_nodes)
-        graph.add_edges_from(zip(past.u, past.v, strict=True))
-        paths = [p for p in nx.all_simple_paths(graph, u, v, 3) if len(p) == 4]
-        expected = {
-            "forth count": len(forth),
-            "forth age": t - forth[-1] if len(forth) else NEVER,
-            "forth decayed 1": np.sum(0.5 ** ((t - forth) / lives[1])),
-            "v got decayed 2": np.sum(0.5 ** ((t - got) / lives[2])),
-            "u met count": graph.degree(u),
-            "ra": sum(1 / graph.degree(z) for z in nx.common_neighbors(graph, u, v)),
-            "three": sum((graph.degree(a) * graph.degree(b)) ** -0.5 for _, a, b, _ in paths),
-        }
-        assert {name: found[name][i] for name in expected} == pytest.approx(expected, 1e-5, 1e-9)
-
-
 @pytest.mark.parametrize("name", ["forecaster", "edgebank", "decay", "owa-events"])
 def test_events_at_or_after_t_change_no_score(name):
     table = random_events(0, 600).round()
     events = lpr.load_events(table)
-    answer = TEMPORAL[name].learn(stream.training_set(events, np.random.default_rng(0)), 0)
+    answer = NAMED[name].fit(stream.training_set(events, np.random.default_rng(0)), 0)
     other = lpr.load_events(
         pd.concat([table.query("t < 90"), random_events(1).round().query("t >= 90")])
     )
@@ -110,15 +55,14 @@ def test_stream_training_ends_early_and_leaves_out_a_tenth_of_the_nodes():
 @pytest.mark.parametrize(
     "method", ["forecaster", "decay", "sp-lda", "proxm", lambda n, u, v: n.weight(u, v)]
 )
-@pytest.mark.parametrize("exhaustive", [10**6, 10])
-def test_a_forecast_finds_the_hidden_network(method, exhaustive, monkeypatch):
-    monkeypatch.setattr(candidates, "EXHAUSTIVE", exhaustive)
+@pytest.mark.parametrize("all_pairs", [10**6, 10])
+def test_a_forecast_finds_the_hidden_network(method, all_pairs, monkeypatch):
+    monkeypatch.setattr(periods, "ALL_PAIRS", all_pairs)
     events, hidden = lpr.load_events(random_events(0)), random_graph(0, 40)
     table = lpr.forecast(events, method, k=2)
     assert list(table) == ["node", "candidate", "rank", "score", "seen"]
     assert table.seen.mean() > 0.8
     assert np.mean(list(map(hidden.has_edge, table.node, table.candidate))) > 0.7
-    assert ("shortlist" in table.attrs) == (exhaustive == 10)
 
 
 def test_new_only_and_backtest():
@@ -145,3 +89,19 @@ def test_new_only_and_backtest():
 def test_misuse_is_explained(call, message):
     with pytest.raises(lpr.InputError, match=message):
         call(lpr.load_events(random_events(0)))
+
+
+@pytest.mark.parametrize(
+    ("times", "horizon"),
+    [
+        (range(2016, 2021), 1),
+        ([0.1, 0.2, 0.3, 0.4, 0.5], 0.1),
+        (pd.date_range("2020-01-01", periods=5), "1 day"),
+        (pd.date_range("2020-01-01", periods=5, freq="2W"), "2 weeks"),
+        (pd.date_range("2019-12-31", periods=5, freq="ME"), "1 month"),
+    ],
+)
+def test_backtest_scores_the_last_period_alone(times, horizon):
+    frame = pd.DataFrame({"u": "a", "v": list("bcdbc"), "time": times})
+    table = lpr.backtest(frame, "decay", horizon=horizon).set_index("node")
+    assert table.partners.to_dict() == {"a": 1, "b": 0, "c": 1, "d": 0}

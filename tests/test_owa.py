@@ -7,7 +7,7 @@ from support import all_pairs, random_graph, real
 import lpr
 from lpr import study
 from lpr.predictors import weights
-from lpr.predictors.registry import STATIC
+from lpr.predictors.registry import NAMED
 
 
 @pytest.mark.parametrize("model", weights.MODELS)
@@ -64,7 +64,7 @@ def test_the_papers_tables_are_reproduced():
     methods = {
         row.Index: row.method
         if row.method in lpr.NINE
-        else lpr.OWA(row.orness, row.weights, STATIC[row.method].indices)
+        else lpr.OWA(row.orness, row.weights, NAMED[row.method].indices)
         for row in printed.itertuples()
     }
     runs = [

@@ -12,7 +12,7 @@ import lpr
 from lpr import study
 from lpr.evaluation import windows
 from lpr.predictors.questions import Queries
-from lpr.predictors.registry import TEMPORAL
+from lpr.predictors.registry import NAMED
 from lpr.predictors.temporal.learners import _seeded
 from lpr.predictors.temporal.node2vec import embedding, random_walks
 
@@ -71,7 +71,7 @@ def test_the_weak_estimator_and_proxm_by_hand():
     assert weak.iloc[:, 0].tolist() == [0.8125, 0.1875]
     a_and_c = Queries(events, np.array([0]), np.array([2]), nets)
     expected = np.log(2) * 0.05 * (-0.25 + 1) + np.log(3) * 1
-    assert TEMPORAL["proxm"].answer(a_and_c) == pytest.approx([expected])
+    assert NAMED["proxm"].answer(a_and_c) == pytest.approx([expected])
 
 
 def test_node2vec_is_seeded_walks_on_links_and_finds_communities():
@@ -109,10 +109,12 @@ def test_the_label_window_changes_no_feature_model_or_threshold(name):
     for frame in table, pd.concat([table.query("t < 80"), other]):
         events = lpr.load_events(frame)
         nets = lpr.snapshots(events, edges)
-        training, test = windows.lessons(events, np.array(edges, float), nets, "forecast", 0)
+        training, test = windows.training_and_test(
+            events, np.array(edges, float), nets, "forecast", 0
+        )
         asked = asked or (test.queries.u, test.queries.v)
         queries = Queries(test.queries.events, *asked, test.queries.snapshots)
-        answer = TEMPORAL[name].learn(training, 0)
+        answer = NAMED[name].fit(training, 0)
         cut = windows.best_f1_cut(training.answers, answer(training.queries))
         found.append([lpr.SnapshotLearner().rows(queries), answer(queries), cut])
     np.testing.assert_equal(*found)

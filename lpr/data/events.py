@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Floats, Ints
+from lpr.compute import Floats, Ints, read_only
 from lpr.data.labels import as_index
 from lpr.data.network import Network, counted, from_links
 from lpr.errors import InputError, check_choice, check_count
@@ -29,6 +29,14 @@ class Events:
     n_self_loops: int = 0
     name: str = "events"
     notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for array in self.u, self.v, self.t:
+            read_only(array)
+
+    def __setstate__(self, state: dict) -> None:
+        vars(self).update(state)
+        self.__post_init__()
 
     @property
     def n_nodes(self) -> int:

@@ -1,5 +1,6 @@
-"""An undirected simple network that remembers the user's labels."""
+"""A simple network that remembers the user's labels."""
 
+from copy import copy
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -8,9 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lpr.compute import Bools, Floats, Ints, kernel
+from lpr.compute import Bools, Floats, Ints, kernel, read_only
 from lpr.data.labels import labels_at
 from lpr.data.limits import check_size
+from lpr.data.space import UNDIRECTED, Space
 from lpr.errors import InputError
 
 
@@ -20,6 +22,7 @@ class Network:
 
     The neighbours of x are `indices[indptr[x]:indptr[x + 1]]`, in increasing order, and `weights`
     runs beside `indices`. The two are unsigned, which spares kernels a test at every look-up.
+    All arrays are read-only, since every method reads the same ones.
     """
 
     nodes: pd.Index
@@ -29,6 +32,14 @@ class Network:
     name: str = "network"
     notes: tuple[str, ...] = ()
     cache: dict = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        for array in self.indptr, self.indices, self.weights:
+            read_only(array)
+
+    @property
+    def space(self) -> Space:
+        return Space(UNDIRECTED, self.n_nodes)
 
     @property
     def n_nodes(self) -> int:
@@ -40,16 +51,23 @@ class Network:
 
     @property
     def n_non_links(self) -> int:
-        return self.n_nodes * (self.n_nodes - 1) // 2 - self.n_links
+        return self.space.size - self.n_links
 
     @cached_property
     def degree(self) -> Ints:
-        return np.diff(self.indptr).astype(np.int64)
+        return read_only(np.diff(self.indptr).astype(np.int64))
+
+    @property
+    def adjacency(self) -> sparse.csr_array:
+        """The matrix with a 1 for every link, whatever its weight. Copy it to change it."""
+        return copy(self._adjacency)  # shallow, as some of SciPy's edits swap a matrix's arrays
 
     @cached_property
-    def adjacency(self) -> sparse.csr_array:
-        """The matrix with a 1 for every link, whatever its weight."""
-        return self.matrix(np.ones(len(self.indices)))
+    def _adjacency(self) -> sparse.csr_array:
+        matrix = self.matrix(np.ones(len(self.indices)))
+        for array in matrix.data, matrix.indices, matrix.indptr:
+            read_only(array)
+        return matrix
 
     def matrix(self, values: Floats) -> sparse.csr_array:
         """A matrix with the given value for each entry of `indices`."""
@@ -62,16 +80,19 @@ class Network:
         return np.repeat(np.arange(self.n_nodes), self.degree), self.indices.astype(np.int64)
 
     def links(self) -> tuple[Ints, Ints]:
-        """Each link once, as positions u < v."""
+        """Each link once, as positions."""
         u, v = self.arcs()
-        return u[u < v], v[u < v]
+        once = self.space.is_spelled(u, v)
+        return u[once], v[once]
 
     def linked(self, u: Ints, v: Ints) -> Bools:
         return _entries(self.indptr, self.indices, u, v) >= 0
 
     def weight(self, u: Ints, v: Ints) -> Floats:
         """Each pair's weight, or 0 if it is not linked."""
-        return np.append(self.weights, 0)[_entries(self.indptr, self.indices, u, v)]
+        at, weights = _entries(self.indptr, self.indices, u, v), np.zeros(len(u))
+        weights[at >= 0] = self.weights[at[at >= 0]]
+        return weights
 
     def labelled(self, u: Ints, v: Ints) -> np.ndarray:
         """Pairs of positions as an array of pairs of labels."""
@@ -85,6 +106,10 @@ class Network:
         lost = np.bincount(np.concatenate([u, v]) + 1, minlength=self.n_nodes + 1).cumsum()
         indptr = (self.indptr - lost).astype(np.uint32)
         return Network(self.nodes, indptr, self.indices[keep], self.weights[keep], self.name)
+
+    def without_links(self) -> "Network":
+        no_arcs = np.zeros_like(self.indptr)
+        return replace(self, indptr=no_arcs, indices=self.indices[:0], weights=self.weights[:0])
 
     def subnetwork(self, members: Ints) -> "Network":
         """The nodes at these increasing positions, and the links among them."""
@@ -100,6 +125,10 @@ class Network:
     def __getstate__(self) -> dict:
         # A job for another process carries the network, and not all that was derived from it.
         return {each.name: getattr(self, each.name) for each in fields(self)} | {"cache": {}}
+
+    def __setstate__(self, state: dict) -> None:
+        vars(self).update(state)
+        self.__post_init__()
 
     def __repr__(self) -> str:
         size = f"{counted(self.n_nodes, 'node')}, {counted(self.n_links, 'link')}"

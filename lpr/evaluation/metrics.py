@@ -1,54 +1,11 @@
-"""AUC, AP and precision from counts, so that no non-link's score needs to be kept."""
+"""Measures from scores or lists that are already at hand."""
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, kernel
-
-TIE = 1e-12  # scores this close, relative to their size, differ only by rounding
-
-
-class Ranking:
-    """The test links' scores cut the number line into bins, and non-links are counted into them.
-
-    Odd bins each hold one score that a test link has. Even bins hold what lies between.
-    """
-
-    def __init__(self, link_scores: Floats) -> None:
-        values, repeats = np.unique(link_scores, return_counts=True)
-        low, high = values - TIE * np.abs(values), values + TIE * np.abs(values)
-        high = np.nextafter(high, np.inf)
-        first = np.flatnonzero(np.r_[True, low[1:] >= high[:-1]])
-        self.edges = np.column_stack([low[first], np.maximum.reduceat(high, first)]).ravel()
-        self.links = self.no_counts()
-        self.links[1::2] = np.add.reduceat(repeats, first)
-
-    def no_counts(self) -> Ints:
-        return np.zeros(len(self.edges) + 1, np.int64)
-
-    def count(self, scores: Floats, counts: Ints) -> None:
-        _count(np.ascontiguousarray(scores, float), self.edges, counts)
-
-    def count_zeros(self, zeros: int, counts: Ints) -> None:
-        counts[np.searchsorted(self.edges, 0, "right")] += zeros
-
-    def metrics(self, counts: Ints, weight: float = 1.0) -> dict[str, float]:
-        """The measures against these non-links, each of which stands for `weight` of them."""
-        links, others = self.links[::-1], counts[::-1]  # best bin first
-        n_links, n_others = int(links.sum()), int(others.sum())
-        exact = links.astype(object) if n_links * n_others >= 2**63 else links
-        n2, n3 = int(exact @ others), int(exact @ (others.cumsum() - others))
-        n1 = n_links * n_others - n2 - n3
-        size = links + weight * others
-        ranked, held = size.cumsum(), links > 0
-        within_top = np.clip(n_links - (ranked - size), 0, size)[held] / size[held]
-        return {
-            "n1": n1,
-            "n2": n2,
-            "n3": n3,
-            "auc": (2 * n1 + n2) / (2 * n_links * n_others),
-            "ap": float(np.sum(links[held] * links.cumsum()[held] / ranked[held])) / n_links,
-            "precision": float(np.sum(links[held] * within_top)) / n_links,
-        }
+from lpr.compute import Floats, Ints
+from lpr.data.network import Network
+from lpr.errors import InputError
+from lpr.ranking.counts import Ranking
 
 
 def rank_metrics(link_scores: Floats, non_link_scores: Floats) -> dict[str, float]:
@@ -57,29 +14,32 @@ def rank_metrics(link_scores: Floats, non_link_scores: Floats) -> dict[str, floa
     >>> rank_metrics(np.array([3.0, 1.0]), np.array([2.0, 1.0, 0.0]))
     {'n1': 4, 'n2': 1, 'n3': 1, 'auc': 0.75, 'ap': 0.75, 'precision': 0.5}
     """
-    ranking = Ranking(np.asarray(link_scores, float))
+    links, others = np.array(link_scores, float), np.array(non_link_scores, float)
+    if not all(
+        each.ndim == 1 and len(each) and np.isfinite(each).all() for each in (links, others)
+    ):
+        raise InputError("rank_metrics takes two lists of finite scores, with one or more in each.")
+    ranking = Ranking(links)
     counts = ranking.no_counts()
-    ranking.count(non_link_scores, counts)
-    return ranking.metrics(counts)
+    ranking.count(others, counts)
+    found = ranking.comparisons(counts) | ranking.at_the_top(counts)
+    return {name: value for name, value in found.items() if name != "negatives"}
 
 
-@kernel
-def _count(scores: Floats, edges: Floats, counts: Ints) -> None:
-    # Local indices take the same few values again and again, so remember their bins.
-    seen, bins = np.full(4096, np.nan), np.zeros(4096, np.uint32)
-    bits = scores.view(np.uint64)
-    i = np.uint64(0)
-    while i < len(scores):
-        first, score = i, scores[i]
-        i += np.uint64(1)
-        while i < len(scores) and scores[i] == score:  # a hub's neighbours come in long runs
-            i += np.uint64(1)
-        key = (bits[first] * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(52)
-        if seen[key] != score:
-            low, size = 0, len(edges)
-            while size > 1:
-                half = size // 2
-                low += half * (edges[low + half - 1] <= score)
-                size -= half
-            seen[key], bins[key] = score, low + (edges[low] <= score)
-        counts[bins[key]] += np.int64(i - first)
+def list_metrics(truth: Network, sources: Ints, counts: Ints, v: Ints, k: int) -> dict[str, float]:
+    """LightGCN's recall and NDCG of the sources' lists, each source having a link in `truth`."""
+    row, wanted = np.repeat(np.arange(len(sources)), counts), np.diff(truth.indptr)[sources]
+    is_hit, gain = truth.linked(sources[row], v), 1 / np.log2(1 + ranks(counts))
+    ideal = np.cumsum(1 / np.log2(2 + np.arange(min(k, wanted.max()))))
+    best = ideal[np.minimum(wanted, len(ideal)) - 1]
+    return {
+        "recall": float(np.mean(np.bincount(row, is_hit, len(sources)) / wanted)),
+        "ndcg": float(np.mean(np.bincount(row, is_hit * gain, len(sources)) / best)),
+    }
+
+
+def ranks(counts: Ints) -> Ints:
+    """1, 2, ... along each of the lists with these lengths."""
+    rank = np.arange(1, counts.sum() + 1)
+    rank -= np.repeat(counts.cumsum() - counts, counts)
+    return rank

@@ -1,156 +1,150 @@
-"""Scores for given pairs, and how well methods rank a network's held-out links."""
+"""How well methods rank a network's held-out links."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Ints, in_threads, run_jobs
-from lpr.data.labels import labels_at, pair_positions
+from lpr.compute import Ints, distinct, run_jobs
+from lpr.data.labels import pair_positions
 from lpr.data.loading import load
 from lpr.data.network import Network
-from lpr.data.sampling import all_non_links, link_folds, sample_non_links
-from lpr.errors import InputError, check_choice, check_count
-from lpr.evaluation.metrics import Ranking
-from lpr.indices.pairs import Pairs, two_hop_rows
-from lpr.predictors.protocol import Method, terms_of
-from lpr.predictors.registry import static_methods
+from lpr.data.sampling import link_folds
+from lpr.errors import InputError, check_choice, check_count, check_seed
+from lpr.evaluation.fitting import fit_static
+from lpr.evaluation.metrics import list_metrics
+from lpr.indices.pairs import Pairs
+from lpr.predictors.protocol import Method
+from lpr.predictors.registry import refuse_temporal, unfitted_methods
+from lpr.ranking.candidates import Candidates, non_links
+from lpr.ranking.lists import best_per_node
+from lpr.ranking.measures import TOLERANCE, measure
 
-SAMPLE = 200_000
 
+def split(net: Any, folds: int = 10, seed: int = 0) -> list[tuple[Network, np.ndarray]]:
+    """For each fold that `evaluate` uses, the training network and the test links' labels.
 
-def score(net: Network, pairs: Any, methods: Any, seed: int = 0) -> pd.DataFrame:
-    """Score pairs of labels: columns u, v and one per method, in the order given.
-
-    >>> score(lpr.load("les-miserables"), [("Cosette", "Fantine")], ["cn", "pa"])
-             u        v   cn     pa
-    0  Cosette  Fantine  5.0  165.0
+    >>> training, test = lpr.split(lpr.load("karate"))[0]
+    >>> training.n_links, len(test)
+    (70, 8)
     """
-    net, chosen = load(net), static_methods(methods)
-    if {"u", "v"} & set(chosen):
-        raise InputError("A method cannot be labelled 'u' or 'v': those columns hold the pairs.")
-    batch = Pairs(net, *pair_positions(net.nodes, pairs), terms_of(chosen.values()))
-    columns = {"u": labels_at(net.nodes, batch.u), "v": labels_at(net.nodes, batch.v)}
-    notes: dict[str, str] = {}
-    for label, method in chosen.items():
-        scorer = method.fit(net, seed)
-        scores = scorer(batch)
-        is_shared = any(scores is other for other in columns.values())
-        columns[label] = scores.copy() if is_shared else scores
-        notes |= note_of(label, scorer)
-    table = pd.DataFrame(columns, copy=False)
-    table.attrs = notes
-    return table
+    net = load(net)
+    return [(net.without(u, v), net.labelled(u, v)) for u, v in link_folds(net, folds, seed)]
 
 
 def evaluate(
-    net: Network,
+    net: Any,
     methods: Any,
     folds: int = 10,
     repeats: int = 1,
     seed: int = 0,
     protocol: str = "holdout",
     test: Any = None,
-    negatives: int | str | None = None,
+    negatives: Any = None,
     n_jobs: int | None = None,
+    k: int | None = None,
 ) -> pd.DataFrame:
     """Rank each fold's links against the non-links: a row per method, repeat and fold.
 
     Under "holdout", scores come from the network without the fold's links. Under "paper" they come
     from the whole network, test links included, as in He et al. `test` gives one split instead.
+    `k` adds hits, mrr, recall and ndcg.
 
-    Every non-link takes part if all methods are zero beyond two hops or there are at most 200,000.
-    Otherwise the methods share a uniform sample of that size. `negatives` sets a size, or "all".
+    Every non-link takes part, up to a stated amount of work for each method. Past that, a measure
+    is within 3% or is NaN. `negatives` is "all", the size of a sample, or a list of pairs.
 
     >>> evaluate(lpr.load("karate"), "ra").auc.mean().round(2)
     np.float64(0.7...)
     """
-    net, chosen = load(net), static_methods(methods)
+    net, chosen = load(net), unfitted_methods(methods)
+    refuse_temporal(chosen)
     check_choice("protocol", protocol, ("holdout", "paper"))
     check_count("repeats", repeats, 1)
-    check_count("seed", seed, 0)
-    size = _sample_size(net, chosen, negatives)
-    given = None if test is None else [_test_links(net, test)]
+    check_seed(seed, repeats)
+    if k is not None:
+        check_count("k", k, 1)
+    trial = _Trial(net, chosen, protocol, _negatives(net, negatives), k, seed)
+    given = None if test is None else [net.space.pairs(_given(net, test, "test", are_links=True))]
     jobs = [
-        (net, chosen, links, protocol, size, seed, repeat, fold)
+        (links, repeat, fold)
         for repeat in range(repeats)
         for fold, links in enumerate(given or link_folds(net, folds, seed, repeat))
     ]
-    done = run_jobs(_evaluate_fold, jobs, n_jobs, "folds")
+    done = run_jobs(trial.run, jobs, n_jobs, "folds")
     table = pd.DataFrame([rows[i] for i in range(len(chosen)) for rows, _ in done])
-    table.attrs = done[0][1]
-    return table
+    table.attrs = done[0][1] | _notes_on_estimates(table)
+    return table.drop(columns="is_exact")
 
 
-def note_of(label: str, scorer: Any) -> dict[str, str]:
-    """What a fitted method has to say of itself, for the result's `attrs`."""
-    return {label: scorer.note} if hasattr(scorer, "note") else {}
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    net: Network
+    chosen: dict[Any, Method]
+    protocol: str
+    negatives: Any  # None, "all", the size of a sample, or the keys of given pairs
+    k: int | None
+    seed: int
+
+    def run(self, links: tuple[Ints, Ints], repeat: int, fold: int) -> tuple[list[dict], dict]:
+        """One fold's rows, and what the models have to say of themselves."""
+        training, seed = self.net.without(*links), [self.seed, repeat, 1]
+        seen = self.net if self.protocol == "paper" else training
+        models = [fit_static(*each, seen, self.seed + repeat) for each in self.chosen.items()]
+        held_out = Pairs(seen, *links, [term for model in models for term in model.tags.terms])
+        others, negatives = non_links(seen, self.net), self.negatives
+        if isinstance(negatives, np.ndarray):
+            others, negatives = others.only(negatives), "all"
+        rows: list[dict] = [
+            {"method": model.label, "repeat": repeat, "fold": fold} | row | {"is_exact": is_exact}
+            for model, (row, is_exact) in zip(
+                models, measure(models, held_out, others, negatives, self.k, seed), strict=True
+            )
+        ]
+        if self.k is not None:
+            truth = self.net.without(*training.links())
+            sources = seen.space.sources[np.diff(truth.indptr)[seen.space.sources] > 0]
+            for model, row in zip(models, rows, strict=True):
+                counts, best = best_per_node(
+                    model, Candidates(seen, training, sources), self.k, seed
+                )
+                row |= list_metrics(truth, sources, counts, best.v, self.k)
+                row["is_exact"] &= not best.notes
+        return rows, {label: note for model in models for label, note in model.notes.items()}
 
 
-def _sample_size(net: Network, chosen: dict[str, Method], negatives: Any) -> int | None:
-    """How many non-links to draw, or None for all of them."""
+def _negatives(net: Network, negatives: Any) -> Any:
     if net.n_non_links == 0:
         raise InputError(f"{net.name} has no unlinked pair to compare its links with.")
-    if negatives is None:
-        negatives = "all" if all(method.two_hop for method in chosen.values()) else SAMPLE
-    if negatives == "all":
-        return None
-    check_count("negatives, unless it is 'all',", negatives, 1)
-    return negatives if negatives < net.n_non_links else None
+    if negatives is None or (isinstance(negatives, str) and negatives == "all"):
+        return negatives
+    if np.iterable(negatives) and not isinstance(negatives, str):
+        return _given(net, negatives, "negatives", are_links=False)
+    check_count("negatives, unless it is 'all' or a list of pairs,", negatives, 1)
+    return int(negatives) if negatives < net.n_non_links else "all"
 
 
-def _test_links(net: Network, test: Any) -> tuple[Ints, Ints]:
-    u, v = pair_positions(net.nodes, test)
+def _given(net: Network, pairs: Any, name: str, are_links: bool) -> Ints:
+    """The keys of the test links or of the non-links that a user gave, each once."""
+    u, v = pair_positions(net.nodes, pairs)
+    what = "links" if are_links else "non-links"
     if len(u) == 0:
-        raise InputError("test holds no links.")
-    if not (linked := net.linked(u, v)).all():
-        stray = tuple(net.labelled(u[~linked][:1], v[~linked][:1])[0].tolist())
-        raise InputError(f"test must hold links of the network, and {stray} is not one.")
-    keys = np.sort(np.minimum(u, v) * net.n_nodes + np.maximum(u, v))
-    return np.divmod(keys[np.r_[True, keys[1:] > keys[:-1]]], net.n_nodes)
+        raise InputError(f"{name} holds no {what}.")
+    if (wrong := net.linked(u, v) != are_links).any():
+        stray = tuple(net.labelled(u[wrong][:1], v[wrong][:1])[0].tolist())
+        raise InputError(f"{name} must hold {what} of the network, and {stray} is not one.")
+    return distinct(net.space.keys(u, v))
 
 
-def _evaluate_fold(
-    net: Network,
-    chosen: dict[str, Method],
-    links: tuple[Ints, Ints],
-    protocol: str,
-    size: int | None,
-    seed: int,
-    repeat: int,
-    fold: int,
-) -> tuple[list[dict], dict[str, str]]:
-    seen = net if protocol == "paper" else net.without(*links)
-    terms = terms_of(chosen.values())
-    scorers = {label: method.fit(seen, seed + repeat) for label, method in chosen.items()}
-    held_out = Pairs(seen, *links, terms)
-    rankings = {label: Ranking(scorer(held_out)) for label, scorer in scorers.items()}
-
-    def count(labels: list[str], batches: Any) -> dict[str, Ints]:
-        counts = {label: rankings[label].no_counts() for label in labels}
-        for batch in batches if labels else ():
-            for label in labels:
-                rankings[label].count(scorers[label](batch), counts[label])
-        return counts
-
-    def count_two_hop(part: int, parts: int) -> dict[str, Ints]:
-        sources = np.arange(part, net.n_nodes, parts)
-        return count(local, two_hop_rows(seen, net, sources, terms, each_pair_once=True))
-
-    local = [label for label, method in chosen.items() if method.two_hop and size is None]
-    rng = np.random.default_rng([seed, repeat, 1])
-    non_links = all_non_links(net) if size is None else [sample_non_links(net, size, rng)]
-    others = [label for label in chosen if label not in local]
-    counts = count(others, (Pairs(seen, u, v, terms) for u, v in non_links))
-    by_thread = in_threads(count_two_hop, worthwhile=bool(local) and net.n_links > 2000)
-    for label in local:
-        counts[label] = np.sum([part[label] for part in by_thread], axis=0)
-        rankings[label].count_zeros(net.n_non_links - int(counts[label].sum()), counts[label])
-
-    compared = size or net.n_non_links
-    rows = [
-        {"method": label, "repeat": repeat, "fold": fold, "negatives": compared}
-        | rankings[label].metrics(counts[label], net.n_non_links / compared)
-        for label in chosen
-    ]
-    return rows, {k: v for label, s in scorers.items() for k, v in note_of(label, s).items()}
+def _notes_on_estimates(table: pd.DataFrame) -> dict[str, str]:
+    notes = {}
+    if not table.is_exact.all():
+        labels = ", ".join(map(str, table.method[~table.is_exact].unique()))
+        notes["estimated"] = f"Not every non-link was scored for {labels}."
+    if (unsure := table.isna()).any(axis=None):
+        labels = ", ".join(map(str, table.method[unsure.any(axis=1)].unique()))
+        notes["missing"] = (
+            f"For {labels}, {' and '.join(table.columns[unsure.any()])} could not be had within "
+            f"{TOLERANCE:.0%} from a sample. negatives='all' scores every non-link, and is exact."
+        )
+    return notes

@@ -8,9 +8,10 @@ import pandas as pd
 from lpr.compute import Ints, run_jobs
 from lpr.data.events import Events
 from lpr.data.loading import load_events
-from lpr.errors import InputError, check_count
+from lpr.errors import InputError, check_count, check_seed
 from lpr.evaluation.metrics import rank_metrics
-from lpr.predictors.questions import Queries, TemporalMethod, TrainingSet
+from lpr.predictors.protocol import Method
+from lpr.predictors.questions import Queries, TrainingSet
 from lpr.predictors.registry import temporal_methods
 
 KINDS = ("random", "historical", "inductive")
@@ -35,7 +36,7 @@ def evaluate_stream(
     """
     events, chosen = load_events(events), temporal_methods(methods)
     check_count("repeats", repeats, 1)
-    check_count("seed", seed, 0)
+    check_seed(seed, repeats)
     jobs = [(events, chosen, seed, repeat) for repeat in range(repeats)]
     done = run_jobs(_evaluate_repeat, jobs, n_jobs, "repeats")
     return pd.DataFrame([row for label in chosen for rows in done for row in rows[label]])
@@ -86,7 +87,7 @@ def negative_pairs(events: Events, kind: str, rng: np.random.Generator) -> tuple
 
 
 def _evaluate_repeat(
-    events: Events, chosen: dict[str, TemporalMethod], seed: int, repeat: int
+    events: Events, chosen: dict[str, Method], seed: int, repeat: int
 ) -> dict[str, list[dict]]:
     for_training, for_test = np.random.default_rng([seed, repeat]).spawn(2)
     training, test = training_set(events, for_training), events.take(slice(cuts(events)[1], None))
@@ -97,7 +98,7 @@ def _evaluate_repeat(
     batches = [slice(row, row + BATCH) for row in range(0, len(test.t), BATCH)]
     rows: dict[str, list[dict]] = {label: [] for label in chosen}
     for label, method in chosen.items():
-        real, *negatives = np.split(method.learn(training, seed + repeat)(queries), 1 + len(KINDS))
+        real, *negatives = np.split(method.fit(training, seed + repeat)(queries), 1 + len(KINDS))
         for kind, other in zip(KINDS, negatives, strict=True):
             found = pd.DataFrame([rank_metrics(real[batch], other[batch]) for batch in batches])
             row = {"method": label, "repeat": repeat, "negatives": kind}

@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Bools, Floats, run_jobs
+from lpr.compute import Bools, Floats, progress, run_jobs
 from lpr.data.events import OTHER_WINDOWS, Events, Snapshot, snapshot, window_edges
 from lpr.data.loading import load_events
 from lpr.data.sampling import sample_non_links
-from lpr.errors import InputError, check_choice, check_count
+from lpr.errors import InputError, check_choice, check_count, check_seed
 from lpr.evaluation.metrics import rank_metrics
-from lpr.predictors.questions import Queries, TemporalMethod, TrainingSet
+from lpr.predictors.protocol import Method
+from lpr.predictors.questions import Queries, TrainingSet
 from lpr.predictors.registry import temporal_methods
+from lpr.predictors.temporal.learners import SnapshotLearner
 
 NEGATIVES = 5  # per positive
 FEWEST = 5  # links, and non-links, that a label window needs
@@ -47,7 +49,7 @@ def evaluate_snapshots(
     events, chosen = load_events(events), temporal_methods(methods)
     check_choice("protocol", protocol, ("forecast", "paper"))
     check_count("repeats", repeats, 1)
-    check_count("seed", seed, 0)
+    check_seed(seed, repeats)
     edges = window_edges(events, snapshots, by)
     labelled = 2 if protocol == "forecast" else 1
     if len(edges) - 1 <= labelled:
@@ -95,10 +97,10 @@ def earlier_windows(past: Events, start: float, end: float) -> list[tuple[float,
     return [(a, b) for a, b in spans if len(past.before(a).t) and len(past.between(a, b).t)]
 
 
-def lessons(
+def training_and_test(
     events: Events, edges: Floats, windows: Sequence[Snapshot], protocol: str, seed: Any
 ) -> tuple[TrainingSet, TrainingSet]:
-    """The training and the test training. They draw apart, so that neither disturbs the other."""
+    """The examples to train on and to test on. They draw apart, so neither disturbs the other."""
     past, (for_training, for_test) = events.before(edges[-2]), np.random.default_rng(seed).spawn(2)
     if protocol == "forecast":
         training = training_set(past, edges[:-1], windows[:-1], for_training)
@@ -140,20 +142,18 @@ def _evaluate_repeat(
     events: Events,
     edges: Floats,
     windows: list[Snapshot],
-    chosen: dict[str, TemporalMethod],
+    chosen: dict[str, Method],
     protocol: str,
     seed: int,
     repeat: int,
 ) -> dict[str, list[dict]]:
-    from tqdm import tqdm
-
-    training, test = lessons(events, edges, windows, protocol, [seed, repeat])
+    training, test = training_and_test(events, edges, windows, protocol, [seed, repeat])
     is_new = ~test.queries.events.network().linked(test.queries.u, test.queries.v)
     rows = {}
-    for label, method in tqdm(chosen.items(), "methods", delay=3, leave=False):
-        answer = method.learn(training, seed + repeat)
+    for label, method in progress("methods", len(chosen), chosen.items()):
+        answer = method.fit(training, seed + repeat)
         scores = answer(test.queries)
-        if protocol == "paper" and getattr(method, "labels_in_paper", False):
+        if protocol == "paper" and isinstance(method, SnapshotLearner) and method.labels_in_paper:
             scores = (scores > 0.5).astype(float)
         if protocol == "paper":
             cut = float(scores.mean())

@@ -4,52 +4,54 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from lpr.compute import Floats
-from lpr.data.network import Network
 from lpr.indices import distance, laplacian, local, neighbourhood, walks
 from lpr.indices.pairs import Pairs, Term, one
+from lpr.indices.tags import Tags
 
-Scorer = Callable[[Pairs], Floats]
+Formula = Callable[[Pairs], Floats]
 
 
 @dataclass(frozen=True)
 class Index:
-    """A method that needs no fitting."""
-
     family: str
-    formula: Scorer
-    two_hop: bool = False  # is it zero for every unlinked pair with no common neighbour?
-    terms: tuple[Term, ...] = ()  # the sums over common neighbours that the formula reads
-    is_sum: bool = False  # is the score just the sum of its one term?
-    no_evidence: float = 0.0  # the score of a pair that it knows nothing about
+    formula: Formula
+    tags: Tags
 
-    def fit(self, net: Network, seed: int = 0) -> Scorer:
-        return self.formula
 
+def _within_two_hops(*terms: Term, is_sum: bool = False) -> Tags:
+    return Tags(hops=2, no_evidence=0.0, terms=terms, is_sum=is_sum)
+
+
+def _sum_of(term: Term) -> Tags:
+    return _within_two_hops(term, is_sum=True)
+
+
+_ANY_DISTANCE = Tags(no_evidence=0.0)
 
 INDICES = {
-    "cn": Index("local", local.cn, True, (one,), is_sum=True),
-    "salton": Index("local", local.salton, True, (one,)),
-    "jaccard": Index("local", local.jaccard, True, (one,)),
-    "sorensen": Index("local", local.sorensen, True, (one,)),
-    "hpi": Index("local", local.hpi, True, (one,)),
-    "hdi": Index("local", local.hdi, True, (one,)),
-    "lhn": Index("local", local.lhn, True, (one,)),
-    "aa": Index("local", local.aa, True, (local.inverse_log_degree,), is_sum=True),
-    "ra": Index("local", local.ra, True, (local.inverse_degree,), is_sum=True),
-    "pa": Index("local", local.pa),
-    "lp": Index("quasi-local", walks.lp, False, (one,)),
-    "l3": Index("quasi-local", walks.l3),
-    "lrw": Index("quasi-local", walks.lrw),
-    "srw": Index("quasi-local", walks.srw, False, (local.inverse_degree,)),
-    "sp": Index("global", distance.sp),
-    "cosp": Index("global", laplacian.cosp, no_evidence=-1.0),
-    "act": Index("global", laplacian.act),
-    "mfi": Index("global", laplacian.mfi),
-    "cclp": Index("clustering", neighbourhood.cclp, True, (neighbourhood.clustering,), is_sum=True),
-    "cclp2": Index("clustering", neighbourhood.cclp2, True),
-    "nlc": Index("clustering", neighbourhood.nlc, True),
-    "carcn": Index("clustering", neighbourhood.carcn, True, (one,)),
-    "pwaf": Index("weighted", neighbourhood.pwaf, True, (one,)),
+    "cn": Index("local", local.cn, _sum_of(one)),
+    "salton": Index("local", local.salton, _within_two_hops(one)),
+    "jaccard": Index("local", local.jaccard, _within_two_hops(one)),
+    "sorensen": Index("local", local.sorensen, _within_two_hops(one)),
+    "hpi": Index("local", local.hpi, _within_two_hops(one)),
+    "hdi": Index("local", local.hdi, _within_two_hops(one)),
+    "lhn": Index("local", local.lhn, _within_two_hops(one)),
+    "aa": Index("local", local.aa, _sum_of(local.inverse_log_degree)),
+    "ra": Index("local", local.ra, _sum_of(local.inverse_degree)),
+    "pa": Index("local", local.pa, _ANY_DISTANCE),
+    "lp": Index("quasi-local", walks.lp, _ANY_DISTANCE),
+    "l3": Index("quasi-local", walks.l3, _ANY_DISTANCE),
+    "lrw": Index("quasi-local", walks.lrw, _ANY_DISTANCE),
+    "srw": Index("quasi-local", walks.srw, _ANY_DISTANCE),
+    "sp": Index("global", distance.sp, _ANY_DISTANCE),
+    "cosp": Index("global", laplacian.cosp, Tags(no_evidence=-1.0)),
+    "act": Index("global", laplacian.act, _ANY_DISTANCE),
+    "mfi": Index("global", laplacian.mfi, _ANY_DISTANCE),
+    "cclp": Index("clustering", neighbourhood.cclp, _sum_of(neighbourhood.clustering)),
+    "cclp2": Index("clustering", neighbourhood.cclp2, _within_two_hops()),
+    "nlc": Index("clustering", neighbourhood.nlc, _within_two_hops()),
+    "carcn": Index("clustering", neighbourhood.carcn, _within_two_hops(one)),
+    "pwaf": Index("weighted", neighbourhood.pwaf, _within_two_hops(one)),
 }
 
 NINE = ("cn", "salton", "jaccard", "sorensen", "hpi", "hdi", "lhn", "aa", "ra")  # He et al.'s

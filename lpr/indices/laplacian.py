@@ -6,7 +6,7 @@ from scipy import sparse
 from lpr.compute import Floats, cached_on_owner
 from lpr.data.network import Network
 from lpr.indices.distance import components, connected
-from lpr.indices.kernels.inverse import Inverse
+from lpr.indices.inverse import Inverse
 from lpr.indices.pairs import Pairs, degree
 
 
@@ -41,7 +41,7 @@ def mfi(pairs: Pairs) -> Floats:
     >>> mfi(leaders).round(4)
     array([0.0169])
     """
-    return inverse(pairs.net, FOREST).entries(pairs.u, pairs.v)
+    return inverse(pairs.net, FOREST).entries(pairs)
 
 
 # (a, b) stands for the matrix L + a·I + b·D, where D holds the degrees.
@@ -63,12 +63,9 @@ def inverse(net: Network, shift: tuple[float, float]) -> Inverse:
 @cached_on_owner
 def entries(pairs: Pairs, shift: tuple[float, float]) -> tuple[Floats, Floats, Floats]:
     """The inverse at (x, y), (x, x) and (y, y)."""
-    wanted, diagonal = np.zeros(pairs.net.n_nodes, bool), np.zeros(pairs.net.n_nodes)
-    wanted[pairs.u] = wanted[pairs.v] = True
-    nodes = np.flatnonzero(wanted)
-    found = inverse(pairs.net, shift).entries(np.r_[pairs.u, nodes], np.r_[pairs.v, nodes])
-    diagonal[nodes] = found[len(pairs) :]
-    return found[: len(pairs)], diagonal[pairs.u], diagonal[pairs.v]
+    matrix = inverse(pairs.net, shift)
+    xx, yy = matrix.diagonal(pairs)
+    return matrix.entries(pairs), xx, yy
 
 
 @cached_on_owner

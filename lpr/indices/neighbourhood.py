@@ -5,10 +5,10 @@ C(z) is z's clustering coefficient, and CN(x, z) counts the common neighbours of
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, cached_on_owner, kernel
+from lpr.compute import Floats, Ints, cached_on_owner, kernel, read_only
 from lpr.data.network import Network, entry
 from lpr.errors import InputError
-from lpr.indices.kernels.traversals import by_source
+from lpr.indices.kernels.traversals import Groups
 from lpr.indices.local import cn
 from lpr.indices.pairs import Pairs
 
@@ -21,8 +21,9 @@ def triangles(net: Network) -> Floats:
 
 @cached_on_owner
 def clustering(net: Network) -> Floats:
+    """Each node's clustering coefficient, by position."""
     closed = np.bincount(net.indices, triangles(net), net.n_nodes)
-    return closed / np.maximum(net.degree * (net.degree - 1), 1)
+    return read_only(closed / np.maximum(net.degree * (net.degree - 1), 1))
 
 
 @cached_on_owner
@@ -70,10 +71,10 @@ def carcn(pairs: Pairs) -> Floats:
     >>> carcn(leaders)
     array([0.])
     """
-    inside, rows = np.zeros(len(pairs)), np.flatnonzero(cn(pairs) > 1)
-    found = np.zeros(len(rows))
-    by_source(_links_among_common, pairs.net, pairs.u[rows], pairs.v[rows], found)
-    inside[rows] = found
+    inside, several = np.zeros(len(pairs)), cn(pairs) > 1
+    found = np.zeros(several.sum())
+    pairs.take(several).traverse(_links_among_common, pairs.net.indptr, pairs.net.indices, found)
+    inside[several] = found
     return cn(pairs) * inside
 
 
@@ -99,48 +100,38 @@ def _lightest(net: Network) -> float:
 def arc_sums(pairs: Pairs, values: Floats) -> Floats:
     """For each pair, the sum over Z of the values on the arcs x → z and y → z."""
     out = np.zeros(len(pairs))
-    by_source(_arc_sums, pairs.net, pairs.u, pairs.v, values, out)
+    pairs.traverse(_arc_sums, pairs.net.indptr, pairs.net.indices, read_only(values), out)
     return out
 
 
 @kernel
-def _arc_sums(
-    indptr: Ints,
-    indices: Ints,
-    starts: Ints,
-    targets: Ints,
-    rows: Ints,
-    values: Floats,
-    out: Floats,
-) -> None:
+def _arc_sums(groups: Groups, indptr: Ints, indices: Ints, values: Floats, out: Floats) -> None:
+    sources, starts, targets, rows = groups
     arc_to = np.zeros(len(indptr) - 1, np.uint32)  # plus one, so that 0 is no arc
-    for x in range(len(arc_to)):
-        if starts[x] == starts[x + 1]:
-            continue
+    for s, x in enumerate(sources):
         for e in range(indptr[x], indptr[x + 1]):
             arc_to[indices[e]] = e + 1
-        for i in range(starts[x], starts[x + 1]):
+        for i in range(starts[s], starts[s + 1]):
             for e in range(indptr[targets[i]], indptr[targets[i] + 1]):
-                if arc_to[indices[e]] > indptr[x]:  # earlier sources' arcs come before that
+                if arc_to[indices[e]]:
                     out[rows[i]] += values[arc_to[indices[e]] - 1] + values[e]
+        for e in range(indptr[x], indptr[x + 1]):
+            arc_to[indices[e]] = 0
 
 
 @kernel
-def _links_among_common(
-    indptr: Ints, indices: Ints, starts: Ints, targets: Ints, rows: Ints, out: Floats
-) -> None:
+def _links_among_common(groups: Groups, indptr: Ints, indices: Ints, out: Floats) -> None:
     n = len(indptr) - 1
     beside, in_common, common = (
         np.full(n, -1, np.int32),
         np.zeros(n, np.uint8),
         np.empty(n, np.int64),
     )
-    for x in range(n):
-        if starts[x] == starts[x + 1]:
-            continue
+    sources, starts, targets, rows = groups
+    for s, x in enumerate(sources):
         for e in range(indptr[x], indptr[x + 1]):
             beside[indices[e]] = x
-        for i in range(starts[x], starts[x + 1]):
+        for i in range(starts[s], starts[s + 1]):
             size = links = 0
             for e in range(indptr[targets[i]], indptr[targets[i] + 1]):
                 z = int(indices[e])

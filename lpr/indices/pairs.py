@@ -1,16 +1,17 @@
 """A batch of node pairs, with what the formulas read. Each thing is gathered once per batch."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from lpr.compute import Bools, Floats, Ints, cached_on_owner
+from lpr.compute import Bools, Floats, Ints, cached_on_owner, in_threads
 from lpr.data.network import Network
-from lpr.indices.kernels.traversals import common_neighbour_sums
-from lpr.indices.kernels.two_hop import two_hop_blocks
+from lpr.indices.kernels import spreading
+from lpr.indices.kernels.traversals import Groups, common_neighbour_sums, grouped
 
-# What each node adds to a pair when it is their common neighbour.
+# What each node adds to a pair when it is their common neighbour, or weighs in a walk through it.
 Term = Callable[[Network], Floats]
 
 
@@ -18,7 +19,11 @@ class Pairs:
     """Pairs (u[i], v[i]) of positions in `net`. Terms named up front are summed in one pass."""
 
     def __init__(self, net: Network, u: Ints, v: Ints, terms: Iterable[Term] = ()) -> None:
-        self.net, self.u, self.v = net, np.ascontiguousarray(u), np.ascontiguousarray(v)
+        self.u = np.ascontiguousarray(u)
+        self._start(net, v, terms)
+
+    def _start(self, net: Network, v: Ints, terms: Iterable[Term]) -> None:
+        self.net, self.v = net, np.ascontiguousarray(v)
         self.terms = tuple(dict.fromkeys(terms))
         self.sums: dict[Term, Floats] = {}
         self.cache: dict = {}
@@ -26,14 +31,43 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.v)
 
+    def take(self, kept: Bools) -> "Pairs":
+        return Pairs(self.net, self.u[kept], self.v[kept], self.terms)
+
+    def traverse(self, traversal: Callable, *arguments: Any, ordered: bool = False) -> None:
+        """Run a kernel over the pairs, a source at a time. If `ordered`, the source is always u."""
+
+        def run(part: int, parts: int) -> None:
+            traversal(self._groups(ordered, part, parts), *arguments)
+
+        in_threads(run, worthwhile=len(self) > 3000)
+
+    @cached_on_owner
+    def _groups(self, ordered: bool, part: int, parts: int) -> Groups:
+        return grouped(self.net, self.u, self.v, ordered, part, parts)
+
+    @property
+    def n_sources(self) -> int:
+        """How many sources the whole job has, for a formula that can prepare for many."""
+        return min(len(np.unique(self.u)), len(np.unique(self.v)))
+
     def common_sum(self, term: Term) -> Floats:
         """For each pair, the sum of a term over its common neighbours."""
         if term not in self.sums:
             wanted = [each for each in dict.fromkeys((*self.terms, term)) if each not in self.sums]
-            values = np.array([each(self.net) for each in wanted])
-            out = common_neighbour_sums(self.net, self.u, self.v, values)
-            self.sums.update(zip(wanted, out, strict=True))
+            self.sums.update(zip(wanted, self._common_sums(tuple(wanted)), strict=True))
         return self.sums[term]
+
+    def _common_sums(self, terms: tuple[Term, ...]) -> Floats:
+        return common_neighbour_sums(self.net, self.u, self.v, term_values(self.net, terms))
+
+    @cached_on_owner
+    def walk_sums(self, tolls: tuple[Term, ...], steps: range) -> Floats:
+        """[length, toll, pair]: the pair's walks, each weighing its inner nodes' tolls."""
+        out, net = np.zeros((len(steps), len(tolls), len(self))), self.net
+        weighing = _toll_values(net, tolls), (0,) * len(tolls)
+        self.traverse(spreading.walk_sums, net.indptr, net.indices, *weighing, steps.start, out)
+        return out
 
     @cached_property
     def ku(self) -> Floats:
@@ -49,37 +83,57 @@ class Pairs:
 
 
 class Rows(Pairs):
-    """Pairs that come a source at a time: the row of sources[i] ends before ends[i]."""
+    """Pairs that come a source at a time: the row of sources[i] ends before ends[i].
 
-    def __init__(self, net: Network, sources: Ints, ends: Ints, v: Ints) -> None:
-        self.net, self.sources, self.ends, self.v = net, sources, ends, v
-        self.terms, self.sums, self.cache = (), {}, {}
+    Walks and inverses give a long row for little more than the price of one of its pairs.
+    """
+
+    def __init__(
+        self,
+        net: Network,
+        sources: Ints,
+        ends: Ints,
+        v: Ints,
+        terms: Iterable[Term] = (),
+        n_sources: int = 0,
+    ) -> None:
+        self.sources, self.ends, self._n_sources = sources, ends, n_sources or len(sources)
+        self._start(net, v, terms)
 
     @cached_property
     def u(self) -> Ints:  # type: ignore[override]  # made only for the formulas that read it
         return np.repeat(self.sources, np.diff(self.ends, prepend=0))
 
+    @property
+    def n_sources(self) -> int:
+        return self._n_sources
 
-def two_hop_rows(
-    net: Network,
-    skip: Network,
-    sources: Ints,
-    terms: Iterable[Term],
-    each_pair_once: bool = False,
-    stop_after: int = 0,
-) -> Iterator[Rows]:
-    """The sources' pairs that share a neighbour in `net` and are not linked in `skip`.
+    def take(self, kept: Bools) -> "Rows":
+        at = np.flatnonzero(kept)
+        layout = self.sources, np.searchsorted(at, self.ends), self.v[at]
+        return Rows(self.net, *layout, self.terms, self.n_sources)
 
-    `each_pair_once` and `stop_after` are as for `two_hop_blocks`. A batch is valid until the next is asked for.
-    """
-    terms = tuple(dict.fromkeys(terms)) or (one,)
-    values = np.array([term(net) for term in terms])
-    for *layout, sums in two_hop_blocks(
-        net, skip, np.ascontiguousarray(sources), each_pair_once, values, stop_after
-    ):
-        rows = Rows(net, *layout)
-        rows.sums.update(zip(terms, sums, strict=True))
-        yield rows
+    def _groups(self, ordered: bool, part: int, parts: int) -> Groups:
+        bounds = np.r_[0, self.ends]
+        filled = np.flatnonzero(np.diff(bounds))
+        mine = filled[len(filled) * part // parts : len(filled) * (part + 1) // parts]
+        starts = np.r_[bounds[mine], self.ends[mine[-1:]]]
+        return self.sources[mine], starts, self.v, np.arange(len(self), dtype=np.uint32)
+
+    def _common_sums(self, terms: tuple[Term, ...]) -> Floats:
+        return self.walk_sums(terms, range(2, 3))[0]
+
+
+@cached_on_owner
+def term_values(net: Network, terms: tuple[Term, ...]) -> Floats:
+    """[term, node]"""
+    return np.array([term(net) for term in terms])
+
+
+@cached_on_owner
+def _toll_values(net: Network, tolls: tuple[Term, ...]) -> Floats:
+    """[node, toll]"""
+    return np.column_stack([toll(net) for toll in tolls])
 
 
 @cached_on_owner

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, cached_on_owner, kernel
-from lpr.indices.kernels.traversals import by_source
+from lpr.compute import Floats
+from lpr.data.network import Network
 from lpr.indices.local import cn, inverse_degree, ra
-from lpr.indices.pairs import Pairs, one
+from lpr.indices.pairs import Pairs, Term, one
 
 
 def lp(pairs: Pairs) -> Floats:
@@ -14,7 +14,7 @@ def lp(pairs: Pairs) -> Floats:
     >>> lp(leaders)
     array([4.7])
     """
-    return cn(pairs) + 0.05 * walk_sums(pairs, 3)[0, 0]
+    return cn(pairs) + 0.05 * three_steps(pairs, one)
 
 
 def l3(pairs: Pairs) -> Floats:
@@ -23,7 +23,7 @@ def l3(pairs: Pairs) -> Floats:
     >>> l3(leaders).round(3)
     array([2.335])
     """
-    return walk_sums(pairs, 3)[0, 1]
+    return three_steps(pairs, inverse_root_degree)
 
 
 def lrw(pairs: Pairs) -> Floats:
@@ -33,7 +33,7 @@ def lrw(pairs: Pairs) -> Floats:
     array([0.0053])
     """
     # q cancels the first step's 1/k, which leaves two equal halves.
-    return walk_sums(pairs, 3)[0, 2] / max(pairs.net.n_links, 1)
+    return three_steps(pairs, inverse_degree) / max(pairs.net.n_links, 1)
 
 
 def srw(pairs: Pairs) -> Floats:
@@ -45,57 +45,9 @@ def srw(pairs: Pairs) -> Floats:
     return (pairs.linked + ra(pairs)) / max(pairs.net.n_links, 1) + lrw(pairs)
 
 
-@cached_on_owner
-def walk_sums(pairs: Pairs, longest: int) -> Floats:
-    """[steps - 3, j, pair]: walks of 3 to `longest` steps, under three weightings j.
-
-    A walk weighs the product of 1, 1/√k or 1/k over the nodes that it passes through.
-    """
-    net = pairs.net
-    tolls = np.column_stack([one(net), np.sqrt(inverse_degree(net)), inverse_degree(net)])
-    out = np.zeros((longest - 2, 3, len(pairs)))
-    by_source(_walk_sums, net, pairs.u, pairs.v, tolls, out)
-    return out
+def inverse_root_degree(net: Network) -> Floats:
+    return np.sqrt(inverse_degree(net))
 
 
-@kernel
-def _walk_sums(
-    indptr: Ints, indices: Ints, starts: Ints, targets: Ints, rows: Ints, tolls: Floats, out: Floats
-) -> None:
-    """Spread all but the last step from the source, and take the last from each target."""
-    n = len(indptr) - 1
-    mass, next_mass = np.zeros((n, 3)), np.zeros((n, 3))
-    front, next_front = np.empty(n + 1, np.uint32), np.empty(n + 1, np.uint32)
-    for x in range(n):
-        if starts[x] == starts[x + 1]:
-            continue
-        front[0], size = x, 1
-        for j in range(3):
-            mass[x, j] = 1 / tolls[x, j]  # a walk pays no toll where it starts
-        for step in range(1, len(out) + 2):
-            reached = 0
-            for f in range(size):
-                z = front[f]
-                a, b, c = mass[z, 0], mass[z, 1] * tolls[z, 1], mass[z, 2] * tolls[z, 2]
-                mass[z, 0] = mass[z, 1] = mass[z, 2] = 0
-                for e in range(indptr[z], indptr[z + 1]):
-                    w = indices[e]
-                    next_front[np.uint32(reached)] = w
-                    reached += next_mass[w, 0] == 0
-                    next_mass[w, 0] += a
-                    next_mass[w, 1] += b
-                    next_mass[w, 2] += c
-            mass, next_mass, front, next_front, size = next_mass, mass, next_front, front, reached
-            if step == 1:
-                continue
-            for i in range(starts[x], starts[x + 1]):
-                a = b = c = 0.0
-                for e in range(indptr[targets[i]], indptr[targets[i] + 1]):
-                    w = indices[e]
-                    a += mass[w, 0]
-                    b += mass[w, 1] * tolls[w, 1]
-                    c += mass[w, 2] * tolls[w, 2]
-                at = step - 2
-                out[at, 0, rows[i]], out[at, 1, rows[i]], out[at, 2, rows[i]] = a, b, c
-        for f in range(size):
-            mass[front[f], 0] = mass[front[f], 1] = mass[front[f], 2] = 0
+def three_steps(pairs: Pairs, toll: Term) -> Floats:
+    return pairs.walk_sums((toll,), range(3, 4))[0, 0]

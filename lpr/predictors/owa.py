@@ -9,13 +9,15 @@ from lpr.compute import Floats, kernel
 from lpr.data.network import Network
 from lpr.data.sampling import sample_non_links
 from lpr.errors import check_choice
-from lpr.indices import INDICES, NINE, Scorer
-from lpr.indices.pairs import Pairs, Term
+from lpr.indices import INDICES, NINE, Formula
+from lpr.indices.pairs import Pairs
+from lpr.indices.tags import Tags
+from lpr.predictors.protocol import Method, Scorer
 from lpr.predictors.weights import check_weights, owa_weights
 
 
 @dataclass(frozen=True)
-class OWA:
+class OWA(Method):
     """Scale a pair's indices, sort them, and weigh each by its rank.
 
     With `shares` the sorted values are first divided by their sum, as in the paper's Eq. 22.
@@ -39,12 +41,13 @@ class OWA:
         check_weights(len(names), self.orness, self.weights)
 
     @property
-    def two_hop(self) -> bool:
-        return all(INDICES[name].two_hop for name in self.indices)
-
-    @property
-    def terms(self) -> tuple[Term, ...]:
-        return tuple(term for name in self.indices for term in INDICES[name].terms)
+    def tags(self) -> Tags:
+        members = [INDICES[name].tags for name in self.indices]
+        return Tags(
+            hops=2 if all(each.hops for each in members) else None,
+            no_evidence=0.0,
+            terms=tuple(term for each in members for term in each.terms),
+        )
 
     def fit(self, net: Network, seed: int = 0) -> Scorer:
         weights = owa_weights(len(self.indices), self.orness, self.weights)
@@ -55,7 +58,7 @@ class OWA:
                 np.stack([each(pairs) for each in members]), weights, self.shares
             )
 
-        return score
+        return Scorer(score)
 
     def __str__(self) -> str:
         members = "" if self.indices == NINE else f", {'+'.join(self.indices)}"
@@ -67,7 +70,7 @@ def upper_bound(name: str, n_nodes: int) -> float:
     return max(n_nodes - 2, 1) / {"ra": 2, "aa": np.log(2)}.get(name, 1)
 
 
-def scaled(name: str, net: Network, seed: int = 0) -> Scorer:
+def scaled(name: str, net: Network, seed: int = 0) -> Formula:
     """An index on [0, 1]: over its bound, or else as its quantile among unlinked pairs."""
     formula = INDICES[name].formula
     if name in NINE:

@@ -1,57 +1,83 @@
-"""What evaluation knows of a method, and how a plain function becomes one."""
+"""The one protocol: a method declares its tags, and fitting it gives a scorer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
-from lpr.compute import Floats, Ints
+from lpr.compute import Floats
+from lpr.data.events import Events
 from lpr.data.network import Network
-from lpr.errors import InputError
-from lpr.indices import Scorer
-from lpr.indices.pairs import Pairs, Term
+from lpr.indices import Index
+from lpr.indices.pairs import Pairs
+from lpr.indices.tags import FORMULA, Tags
+
+BATCH = 400_000  # pairs at a time, which bounds the memory that a costly method's features take
 
 
-class Method(Protocol):
-    """Fitting returns a scorer of pairs, and leaves the method as it was."""
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """Scores a batch: `Pairs` for a static method, and `Queries` for one that needs times.
 
-    @property
-    def two_hop(self) -> bool:
-        """Is the score zero for every unlinked pair with no common neighbour?"""
+    A pair's score does not depend on the rest of its batch.
+    """
 
-    def fit(self, net: Network, seed: int = 0) -> Scorer: ...
+    score: Callable[[Any], Floats]
+    note: str = ""  # what a result's `attrs` should say of it
+    guides: tuple[Network, ...] = ()  # other networks in which its best pairs are close
+
+    def __call__(self, batch: Any) -> Floats:
+        return self.score(batch)
 
 
-def terms_of(methods: Iterable[Method]) -> list[Term]:
-    """The sums that these methods say they will read, so that one pass can gather them all."""
-    return [term for method in methods for term in getattr(method, "terms", ())]
+class Method:
+    """Fitting leaves a method as it was."""
+
+    tags: Any  # its Tags, as an attribute or a property
+
+    def fit(self, data: Any, seed: int = 0) -> Scorer:
+        """`data` is a `Network` or, if the method needs times, a `TrainingSet`."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
-class Function:
-    """A user's `f(net, u, v) -> scores`. Set `f.two_hop = True` to declare that it is local."""
-
-    function: Callable[[Network, Ints, Ints], Any]
+class IndexMethod(Method):
+    index: Index
 
     @property
-    def two_hop(self) -> bool:
-        return getattr(self.function, "two_hop", False)
+    def tags(self) -> Tags:
+        return self.index.tags
 
     def fit(self, net: Network, seed: int = 0) -> Scorer:
-        def score(pairs: Pairs) -> Floats:
-            # Copies, since the other methods go on to read the same pairs.
-            scores = np.array(self.function(net, pairs.u.copy(), pairs.v.copy()), float)
-            if scores.shape != (len(pairs),):
-                raise InputError(
-                    f"{self} must return one score per pair: "
-                    f"it gave the shape {scores.shape} for {len(pairs)} pairs."
-                )
-            if not np.isfinite(scores).all():
-                raise InputError(f"{self} returned the score {scores[~np.isfinite(scores)][0]}.")
-            return scores
+        return Scorer(self.index.formula)
 
-        return lambda pairs: score(pairs) if len(pairs) else np.empty(0)
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """A fitted method, which scores the `Pairs` of its own network. Make one with `lpr.fit`."""
+
+    label: Any
+    tags: Tags
+    net: Network
+    scorer: Scorer
+    events: Events | None = None  # what it was fitted on, if it needs times
+    horizon: Any = None  # and how far it then looks ahead
+
+    def __call__(self, pairs: Pairs) -> Floats:
+        if len(pairs) == 0:
+            return np.empty(0)
+        if len(pairs) > BATCH and self.tags.cost > FORMULA:
+            is_early = np.arange(len(pairs)) < len(pairs) // 2
+            return np.r_[self(pairs.take(is_early)), self(pairs.take(~is_early))]
+        return np.ascontiguousarray(self.scorer(pairs), float)
+
+    @property
+    def notes(self) -> dict[Any, Any]:
+        return {self.label: self.scorer.note} if self.scorer.note else {}
 
     def __str__(self) -> str:
-        return getattr(self.function, "__name__", type(self.function).__name__)
+        return str(self.label)
+
+    def __repr__(self) -> str:
+        return f"{self.label}, fitted on {self.net.name}"

@@ -1,16 +1,19 @@
-"""What a temporal method is asked, what it may learn from, and what evaluation knows of it."""
+"""What a temporal method is asked, and what it may learn from."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from lpr.compute import Bools, Floats, Ints
 from lpr.data.events import Events, Snapshot
+from lpr.data.network import Network
 from lpr.errors import InputError
 from lpr.indices.pairs import Pairs
-from lpr.predictors.protocol import Method
+from lpr.indices.tags import FUNCTION, Tags
+from lpr.predictors.protocol import Method, Scorer
+from lpr.predictors.users import checked, name_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +21,7 @@ class Queries:
     """Will u[i] and v[i] be in contact? Features are cached here, so that methods share them.
 
     About a coming window, `events` and `snapshots` stop where it opens, and direction is ignored.
-    In a stream, `t` gives each question its own time, and only events before it may be read.
+    In a stream, `t` gives each query its own time, and only events before it may be read.
     """
 
     events: Events
@@ -46,50 +49,54 @@ class TrainingSet:
     earlier: Callable[[], list["TrainingSet"]] = list
 
 
-Answerer = Callable[[Queries], Floats]
-
-
-class TemporalMethod(Protocol):
-    """Learning returns a scorer of queries, and leaves the method as it was."""
-
-    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer: ...
+USERS_RULE = Tags(needs_times=True, cost=FUNCTION, thread_safe=False)
 
 
 @dataclass(frozen=True)
-class Rule:
-    """A temporal method that learns nothing."""
+class Rule(Method):
+    """A temporal method that learns nothing: `answer(queries)` gives a score for each.
 
-    answer: Answerer
-    learns = False
+    `queries` has the arrays `u`, `v` and, in a stream, `t`, beside the `events`.
+    """
 
-    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
-        return self.answer
+    answer: Callable[[Queries], Floats]
+    tags: Tags = USERS_RULE
+
+    def fit(self, training: TrainingSet, seed: int = 0) -> Scorer:
+        return Scorer(lambda queries: checked(self.answer(queries), len(queries.u), str(self)))
+
+    def __str__(self) -> str:
+        return name_of(self.answer)
 
 
 @dataclass(frozen=True)
-class StaticOnEvents:
+class StaticOnEvents(Method):
     """A static method, applied to the network of everything that has happened so far."""
 
     method: Method
-    learns = False
 
     @property
-    def no_evidence(self) -> float:
-        return getattr(self.method, "no_evidence", 0.0)
+    def tags(self) -> Tags:
+        return replace(self.method.tags, needs_times=True)
 
-    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
-        fitted: dict[Events, Any] = {}
+    def fit(self, training: TrainingSet, seed: int = 0) -> Scorer:
+        fitted: dict[Events, tuple[Network, Scorer]] = {}
 
-        def answer(queries: Queries) -> Floats:
+        def score(queries: Queries) -> Floats:
             queries.require_window("A static method")
             past = queries.events
             if past not in fitted:
                 net = past.known_nodes_only().network()
                 fitted[past] = net, self.method.fit(net, seed)
             net, scorer = fitted[past]
-            rows = np.flatnonzero(np.maximum(queries.u, queries.v) < net.n_nodes)
-            scores = np.full(len(queries.u), self.no_evidence)
-            scores[rows] = scorer(Pairs(net, queries.u[rows], queries.v[rows]))
+            is_known = np.maximum(queries.u, queries.v) < net.n_nodes
+            known = scorer(Pairs(net, queries.u[is_known], queries.v[is_known]))
+            # Of a node that is still to come it can say nothing, so those pairs go last.
+            unknown = self.tags.no_evidence
+            scores = np.full(
+                len(is_known), known.min(initial=0) - 1 if unknown is None else unknown
+            )
+            scores[is_known] = known
             return scores
 
-        return answer
+        return Scorer(score)

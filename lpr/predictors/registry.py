@@ -1,20 +1,21 @@
 """Every named method, and the reading of a `methods` argument."""
 
 from collections.abc import Iterable, Mapping
-from inspect import signature
 from typing import Any
 
 import pandas as pd
 
 from lpr.errors import InputError, unknown
 from lpr.indices import INDICES, SEVENTEEN
+from lpr.indices.tags import Tags
 from lpr.predictors.owa import OWA
-from lpr.predictors.protocol import Function, Method
-from lpr.predictors.questions import Rule, StaticOnEvents, TemporalMethod
+from lpr.predictors.protocol import IndexMethod, Method, Model
+from lpr.predictors.questions import Rule, StaticOnEvents
 from lpr.predictors.stack.model import Stack
-from lpr.predictors.temporal.forecaster import Decay, EventOWA, Forecaster, edgebank
+from lpr.predictors.temporal.forecaster import MEMORY, Decay, EventOWA, Forecaster, edgebank
 from lpr.predictors.temporal.learners import CLASSIFIERS, SnapshotLearner
 from lpr.predictors.temporal.proxm import proxm
+from lpr.predictors.users import UsersMethod, name_of
 
 SIX = ("salton", "jaccard", "sorensen", "hpi", "hdi", "lhn")
 
@@ -26,7 +27,6 @@ ENSEMBLES: dict[str, tuple[Any, str]] = {
     "owa7c": (OWA(indices=("ra", *SIX)), "The same with ra and those six."),
     "stack": (Stack(), "Boosted trees on many indices, trained by hiding the network's own links."),
 }
-STATIC: dict[str, Method] = INDICES | {name: each for name, (each, _) in ENSEMBLES.items()}
 
 _LGQ = ("cn", "aa", "jaccard", "pa", "sp", "cosp", "act", "mfi", "lp", "l3")
 _WEAK = ("cn", "aa", "jaccard", "pa", "sp", "weak-estimator")
@@ -42,15 +42,20 @@ SNAPSHOT_METHODS: dict[str, tuple[Any, str]] = {
     "lgq": (SnapshotLearner("xgb", _LGQ, True), "Ten local, global and quasi-local indices; xgb."),
     "weak": (SnapshotLearner("nn", _WEAK), "Five indices and a weak estimator; nn."),
     "node2vec": (SnapshotLearner("lr", "node2vec"), "Products of node2vec vectors; lr."),
-    "proxm": (Rule(proxm), "Rewards for links that appear, stay or go. It learns nothing."),
+    "proxm": (
+        Rule(proxm, Tags(needs_times=True, hops=2, no_evidence=0.0)),
+        "Rewards for links that appear, stay or go. It learns nothing.",
+    ),
 }
 EVENT_METHODS: dict[str, tuple[Any, str]] = {
     "forecaster": (Forecaster(), "Boosted trees on how recently and how often things happened."),
-    "edgebank": (Rule(edgebank), "1 if the pair was seen before. Poursafaei et al. 2022."),
+    "edgebank": (Rule(edgebank, MEMORY), "1 if the pair was seen before. Poursafaei et al. 2022."),
     "decay": (Decay(), "The pair's count of events, decayed with age."),
     "owa-events": (EventOWA(), "OWA of six event-based scores."),
 }
-TEMPORAL = {name: each for name, (each, _) in (EVENT_METHODS | SNAPSHOT_METHODS).items()}
+NAMED: dict[str, Method] = {name: IndexMethod(index) for name, index in INDICES.items()} | {
+    name: method for name, (method, _) in (ENSEMBLES | EVENT_METHODS | SNAPSHOT_METHODS).items()
+}
 
 
 def methods() -> pd.DataFrame:
@@ -59,69 +64,76 @@ def methods() -> pd.DataFrame:
     >>> methods().set_index("method").loc["ra", "family"]
     'local'
     """
-    rows = [
-        (name, "network", index.family, index.two_hop, str(index.formula.__doc__).splitlines()[0])
+    described = {
+        name: (index.family, str(index.formula.__doc__).splitlines()[0])
         for name, index in INDICES.items()
-    ]
-    rows += [
-        (name, "network", "ensemble", m.two_hop, text) for name, (m, text) in ENSEMBLES.items()
-    ]
-    for family, table in {"recency": EVENT_METHODS, "snapshot": SNAPSHOT_METHODS}.items():
-        rows += [(name, "events", family, False, text) for name, (_, text) in table.items()]
+    }
+    families = {"ensemble": ENSEMBLES, "recency": EVENT_METHODS, "snapshot": SNAPSHOT_METHODS}
+    for family, table in families.items():
+        described |= {name: (family, text) for name, (_, text) in table.items()}
+    rows = []
+    for name, (family, text) in described.items():
+        tags = NAMED[name].tags
+        takes = "events" if tags.needs_times else "network"
+        rows.append((name, takes, family, tags.hops is not None, text))
     return pd.DataFrame(rows, columns=["method", "takes", "family", "two_hop", "description"])
 
 
-def static_methods(given: Any) -> dict[str, Method]:
-    """From a name, a method, a function, a list of these or a dict, to a dict of methods."""
-    return {label: _static(each) for label, each in _labelled(given).items()}
-
-
-def temporal_methods(given: Any) -> dict[str, TemporalMethod]:
-    """The same for events. A static method is applied to the network of all past events."""
-    return {label: _temporal(each) for label, each in _labelled(given).items()}
-
-
-def _temporal(given: Any) -> TemporalMethod:
-    if isinstance(given, str) and given in TEMPORAL:
-        return TEMPORAL[given]
-    return given if hasattr(given, "learn") else StaticOnEvents(_static(given))
-
-
-def _labelled(given: Any) -> dict[str, Any]:
+def read_methods(given: Any) -> dict[Any, Method | Model]:
+    """From a name, a method, a model, a function, a list of these or a dict, to a dict by label."""
     if isinstance(given, Mapping):
         labelled = dict(given)
     else:
-        labelled = {}
-        for each in [given] if isinstance(given, str) or not isinstance(given, Iterable) else given:
-            label = str(Function(each) if callable(each) else each)
-            if labelled.setdefault(label, each) != each:
-                raise InputError(f"Two methods are called {label!r}. Give a dict to label them.")
+        labelled, is_one = {}, isinstance(given, str) or not isinstance(given, Iterable)
+        for each in [given] if is_one or hasattr(given, "fit") else given:
+            if labelled.setdefault(name_of(each), each) != each:
+                raise InputError(
+                    f"Two methods are called {name_of(each)!r}. Give a dict to label them."
+                )
     if not labelled:
         raise InputError("No method was given. lpr.methods() lists them.")
-    return labelled
+    return {label: _method(each) for label, each in labelled.items()}
 
 
-def _static(given: Any) -> Method:
-    if hasattr(given, "learn") or (isinstance(given, str) and given in TEMPORAL):
-        raise InputError(f"{given} needs events with times: see evaluate_snapshots and forecast.")
-    if isinstance(given, str):
-        if given not in STATIC:
-            raise unknown("method", given, STATIC | TEMPORAL, "lpr.methods() lists them.")
-        return STATIC[given]
-    if hasattr(given, "fit") and hasattr(given, "two_hop") and not isinstance(given, type):
-        return given
-    if callable(given) and not isinstance(given, type):
-        try:
-            signature(given).bind("net", "u", "v")
-        except TypeError:
-            raise InputError(f"{Function(given)} must take the arguments (net, u, v).") from None
-        return Function(given)
-    raise InputError(
-        f"{given!r} is no method. Give a name, an object like lpr.OWA(), or a function."
-    )
-
-
-def only_one(chosen: dict[str, Any]) -> tuple[str, Any]:
+def one_method(given: Any) -> dict[Any, Method | Model]:
+    chosen = read_methods(given)
     if len(chosen) > 1:
         raise InputError(f"Give one method, not {len(chosen)}: {', '.join(map(str, chosen))}.")
-    return next(iter(chosen.items()))
+    return chosen
+
+
+def unfitted_methods(given: Any) -> dict[Any, Method]:
+    """The methods of an evaluation, which must fit them itself."""
+    chosen = {}
+    for label, method in read_methods(given).items():
+        if isinstance(method, Model):
+            raise InputError(
+                f"{label} is already fitted, so it has seen the links that it would be tested on. "
+                "Give the method itself."
+            )
+        chosen[label] = method
+    return chosen
+
+
+def temporal_methods(given: Any) -> dict[Any, Method]:
+    """The same for events. A static method is applied to the network of all past events."""
+    return {
+        label: method if method.tags.needs_times else StaticOnEvents(method)
+        for label, method in unfitted_methods(given).items()
+    }
+
+
+def refuse_temporal(chosen: Mapping[Any, Method | Model]) -> None:
+    for label, method in chosen.items():
+        if method.tags.needs_times:
+            raise InputError(
+                f"{label} needs events with times: see evaluate_snapshots and forecast."
+            )
+
+
+def _method(given: Any) -> Method | Model:
+    if isinstance(given, str):
+        if given not in NAMED:
+            raise unknown("method", given, NAMED, "lpr.methods() lists them.")
+        return NAMED[given]
+    return given if isinstance(given, Method | Model) else UsersMethod(given)

@@ -1,35 +1,36 @@
-"""The compiled traversal of given pairs, which gathers sums for the indices' formulas.
+"""Given pairs grouped by source, and the sums over their common neighbours.
+
+A traversal is a kernel whose first argument is the groups: `sources[s]` has the
+`targets[starts[s]:starts[s + 1]]`, which are those `rows` of the batch.
 
 `terms[j, z]` is what node z adds to sum j. `width` is a tuple with an item per sum: its length is
 compiled in, so the loops over j cost nothing extra.
 """
-
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from lpr.compute import Floats, Ints, in_threads, kernel
 from lpr.data.network import Network
 
+Groups = tuple[Ints, Ints, Ints, Ints]  # sources, starts, targets, rows
 
-def by_source(traversal: Callable, net: Network, u: Ints, v: Ints, *arguments: Any) -> None:
-    """Run a traversal over given pairs, grouped by their better connected end, the source.
+
+def grouped(net: Network, u: Ints, v: Ints, ordered: bool, part: int, parts: int) -> Groups:
+    """One thread's share of the pairs, by u if `ordered`, or else by their better connected end.
 
     The source's surroundings are then prepared once for all its pairs, and each pair costs only
     the degree of its other end. The choice also makes every score exactly symmetric.
     """
-
-    def run(part: int, parts: int) -> None:
-        groups = _group(net.indptr, u, v, np.arange(len(u), dtype=np.uint32), part, parts)
-        traversal(net.indptr, net.indices, *groups, *arguments)
-
-    in_threads(run, worthwhile=len(u) > 3000)
+    every = np.arange(len(u), dtype=np.uint32)
+    starts, targets, rows = _group(net.indptr, u, v, every, ordered, part, parts)
+    sources = np.flatnonzero(np.diff(starts))
+    bounds = np.append(starts[sources], starts[-1]).astype(np.int64)
+    return sources, bounds, targets.astype(np.int64), rows.copy()
 
 
 @kernel
 def _group(
-    indptr: Ints, u: Ints, v: Ints, rows: Ints, part: int, parts: int
+    indptr: Ints, u: Ints, v: Ints, rows: Ints, ordered: bool, part: int, parts: int
 ) -> tuple[Ints, Ints, Ints]:
     """A counting sort. Source x has `targets[starts[x]:starts[x + 1]]`, from these `rows`."""
     n = len(indptr) - 1
@@ -45,7 +46,7 @@ def _group(
     for row in rows:
         a, b = np.uint32(u[row]), np.uint32(v[row])
         swap = (degree[b] > degree[a]) | ((degree[b] == degree[a]) & (b < a))
-        source = b if swap else a
+        source = b if swap & (not ordered) else a
         kept[size, 0], kept[size, 1] = source, row
         size = np.uint32(size + mine[source])
     starts = np.zeros(n + 1, np.uint32)
@@ -74,7 +75,8 @@ def common_neighbour_sums(net: Network, u: Ints, v: Ints, terms: Floats) -> Floa
             len(u) * part // parts, len(u) * (part + 1) // parts, dtype=np.uint32
         )
         rows = _overlapping(signatures, words, u, v, rows) if signatures is not None else rows
-        _sums(net.indptr, net.indices, *_group(net.indptr, u, v, rows, 0, 1), terms, width, out)
+        groups = _group(net.indptr, u, v, rows, False, 0, 1)
+        _sums(net.indptr, net.indices, *groups, terms, width, out)
 
     in_threads(run, worthwhile=len(u) > 10_000)
     return out

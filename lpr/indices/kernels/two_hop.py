@@ -1,4 +1,4 @@
-"""The compiled traversal of every pair that is two hops apart, a source's row at a time.
+"""The compiled traversal of every pair that is within two hops, a source's row at a time.
 
 `terms` and `width` are as in `traversals`.
 """
@@ -15,32 +15,22 @@ SKIP = 2**32 - 1
 
 
 def two_hop_blocks(
-    net: Network, skip: Network, sources: Ints, each_pair_once: bool, terms: Floats, stop_after: int
+    net: Network, skip: Network, sources: Ints, terms: Floats, each_pair_once: bool, stop_after: int
 ) -> Iterator[tuple[Ints, Ints, Ints, Floats]]:
-    """Yield (sources, where each one's row ends, targets, sums) for the pairs two hops apart.
+    """Yield (sources, where each one's row ends, targets, sums) for the pairs within two hops.
 
-    Links of `skip` are left out. With `each_pair_once`, so is every target after its source. With
-    `stop_after`, only that many of the targets that are reached through the source's biggest neighbour
-    alone are kept: their sums are all the same. The arrays are reused for the next block.
+    Links of `skip` are left out. With `each_pair_once`, so is every target after its source. Of
+    the targets that are reached through the source's biggest neighbour alone, `stop_after` keeps
+    only that many: their sums are all the same. The arrays are reused for the next block.
     """
     room = BLOCK + net.n_nodes
     targets, sums = np.empty(room, np.int64), np.empty((len(terms), room))
     ends, slot, base = np.empty(len(sources), np.int64), np.zeros(net.n_nodes, np.uint32), 1
     graphs = net.indptr, net.indices, skip.indptr, skip.indices
-    width = (0,) * len(terms)
+    width, block = (0,) * len(terms), (ends, targets, sums)
     while len(sources):
         done = _two_hop_rows(
-            *graphs,
-            sources,
-            each_pair_once,
-            stop_after,
-            terms,
-            width,
-            slot,
-            base,
-            ends,
-            targets,
-            sums,
+            *graphs, sources, each_pair_once, stop_after, terms, width, slot, base, *block
         )
         size = int(ends[done - 1])
         yield sources[:done], ends[:done], targets[:size], sums[:, :size]
@@ -78,6 +68,13 @@ def _two_hop_rows(
             slot[skip_indices[e]] = SKIP
         row_start, limit = np.uint32(base + size), np.uint32(x if each_pair_once else len(slot))
         hub = _biggest_neighbour(indptr, indices, x) if stop_after else -1
+        for e in range(indptr[x], indptr[x + 1]):
+            y = indices[e]
+            if y < limit and slot[y] != SKIP:  # a link can score without a common neighbour
+                slot[y], targets[np.uint64(size)] = base + size, y
+                for j in range(len(width)):
+                    sums[j, np.uint64(size)] = 0
+                size += 1
         for e in range(indptr[x], indptr[x + 1]):
             z = indices[e]
             if z == hub:

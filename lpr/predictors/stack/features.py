@@ -10,8 +10,8 @@ from lpr.indices import INDICES, laplacian
 from lpr.indices.distance import components, connected, sp
 from lpr.indices.local import inverse_degree
 from lpr.indices.neighbourhood import clustering
-from lpr.indices.pairs import Pairs, degree
-from lpr.indices.walks import walk_sums
+from lpr.indices.pairs import Pairs, degree, one
+from lpr.indices.walks import inverse_root_degree
 
 Columns = dict[str, Floats]
 LOCAL = ("cn", "salton", "jaccard", "hpi", "lhn", "aa", "ra", "pa", "cclp", "nlc")
@@ -44,19 +44,24 @@ def distance(pairs: Pairs) -> Columns:
     return {"sp": sp(pairs)}
 
 
-def short_walks(pairs: Pairs, longest: int = 3) -> Columns:
+def short_walks(pairs: Pairs) -> Columns:
+    return _walks(pairs, range(3, 4))
+
+
+def long_walks(pairs: Pairs) -> Columns:
+    return _walks(pairs, range(4, 6))
+
+
+def _walks(pairs: Pairs, lengths: range) -> Columns:
+    sums = pairs.walk_sums((one, inverse_root_degree, inverse_degree), lengths)
     columns, expected = {}, np.maximum(pairs.ku * pairs.kv, 1)
-    for steps, (plain, root, random) in enumerate(walk_sums(pairs, longest), 3):
+    for steps, (plain, root, random) in zip(lengths, sums, strict=True):
         columns[f"{steps} steps, per degree"] = plain / expected
         columns[f"{steps} steps, √k"] = root
         columns[f"{steps} steps, √k, per degree"] = root / np.sqrt(expected)
         columns[f"{steps} steps, random"] = random
         columns[f"{steps} steps, random, per degree"] = random / expected
     return columns
-
-
-def long_walks(pairs: Pairs) -> Columns:
-    return short_walks(pairs, 5)
 
 
 def diffusion(pairs: Pairs) -> Columns:
@@ -97,13 +102,13 @@ FAMILIES: dict[str, Callable[[Pairs], Columns]] = {
 
 
 def affordable(net: Network) -> tuple[str, ...]:
-    """The families whose cost suits this network. Long walks include the short ones."""
+    """The families whose cost suits this network."""
     families: tuple[str, ...] = ("local", "ends", "component")
     if net.n_links > 500_000:
         return families
     families += ("spectrum", "distance")
     if net.n_nodes * net.n_links <= 150_000_000:  # a long walk reaches every link from every node
-        return (*families, "long walks", "diffusion")
+        return (*families, "short walks", "long walks", "diffusion")
     return (*families, "short walks") if np.sum(net.degree**2) <= 10**9 else families
 
 

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from lpr.compute import Floats
+from lpr.indices.tags import CLASSIFIER, FUNCTION, Tags
 from lpr.predictors.models import Trees, as_rows, probability
 from lpr.predictors.owa import ordered_average, quantile_among
-from lpr.predictors.questions import Answerer, Queries, TrainingSet
+from lpr.predictors.protocol import Method, Scorer
+from lpr.predictors.questions import Queries, TrainingSet
 from lpr.predictors.temporal.recency import half_lives, recency
 from lpr.predictors.weights import owa_weights
 
 MOST_ROWS = 400_000
 DEPTH, ROUNDS = 6, 400
+MEMORY = Tags(needs_times=True, hops=1, no_evidence=0.0)  # of a method that knows only past pairs
 
 
 def scores(queries: Queries, lives: tuple[float, ...]) -> dict[str, Floats]:
@@ -27,18 +30,20 @@ def scores(queries: Queries, lives: tuple[float, ...]) -> dict[str, Floats]:
 
 
 @dataclass(frozen=True)
-class Forecaster:
+class Forecaster(Method):
     """Boosted trees on how lately and how often a pair, its ends and their partners were active."""
 
-    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
-        lives, lessons = half_lives(training.queries.events), [training, *training.earlier()]
+    tags = Tags(needs_times=True, needs_examples=True, cost=CLASSIFIER)
+
+    def fit(self, training: TrainingSet, seed: int = 0) -> Scorer:
+        lives, sets = half_lives(training.queries.events), [training, *training.earlier()]
         rng, rows, answers = np.random.default_rng(seed), [], []
-        for each in lessons:
-            kept = np.sort(rng.permutation(len(each.answers))[: MOST_ROWS // len(lessons)])
+        for each in sets:
+            kept = np.sort(rng.permutation(len(each.answers))[: MOST_ROWS // len(sets)])
             rows.append(as_rows(scores(each.queries.take(kept), lives)))
             answers.append(each.answers[kept])
         trees = Trees(np.concatenate(rows), np.concatenate(answers), DEPTH, ROUNDS, seed)
-        return lambda queries: probability(trees.log_odds(as_rows(scores(queries, lives))))
+        return Scorer(lambda queries: probability(trees.log_odds(as_rows(scores(queries, lives)))))
 
     def __str__(self) -> str:
         return "forecaster"
@@ -52,20 +57,21 @@ def edgebank(queries: Queries) -> Floats:
 
 
 @dataclass(frozen=True)
-class Decay:
+class Decay(Method):
     """The pair's events, each worth half as much for every tenth of the training span gone by."""
 
-    learns = False  # it reads only the span of the training's events
+    tags = MEMORY
 
-    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
+    def fit(self, training: TrainingSet, seed: int = 0) -> Scorer:
         lives = half_lives(training.queries.events)
-        return lambda queries: scores(queries, lives)["pair decayed 1"].astype(float)
+        return Scorer(lambda queries: scores(queries, lives)["pair decayed 1"].astype(float))
 
 
 @dataclass(frozen=True)
-class EventOWA:
+class EventOWA(Method):
     """Yager's OWA, with the default weights, of event scores as quantiles among training pairs."""
 
+    tags = Tags(needs_times=True, needs_examples=True, no_evidence=0.0, cost=FUNCTION)
     members = (
         "pair count",
         "pair decayed 1",
@@ -75,14 +81,14 @@ class EventOWA:
         "activity decayed 1",
     )
 
-    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
+    def fit(self, training: TrainingSet, seed: int = 0) -> Scorer:
         lives, weights = half_lives(training.queries.events), owa_weights(len(self.members), 0.7)
-        training = scores(training.queries, lives)
-        usual = {name: np.sort(training[name]) for name in self.members}
+        examples = scores(training.queries, lives)
+        usual = {name: np.sort(examples[name]) for name in self.members}
 
         def answer(queries: Queries) -> Floats:
             found = scores(queries, lives)
             values = [quantile_among(usual[name], found[name]) for name in self.members]
             return ordered_average(np.array(values), weights, False)
 
-        return answer
+        return Scorer(answer)

@@ -9,8 +9,11 @@ import numpy as np
 from lpr.compute import Floats, one_blas_thread, thread_count
 from lpr.errors import InputError, check_choice
 from lpr.indices import SEVENTEEN
-from lpr.predictors.questions import Answerer, Queries, TrainingSet
+from lpr.indices.tags import CLASSIFIER, Tags
+from lpr.predictors.protocol import Method, Scorer
+from lpr.predictors.questions import Queries, TrainingSet
 from lpr.predictors.temporal.features import feature, feature_names
+from lpr.predictors.users import checked
 
 CLASSIFIERS = {
     "rfc": "a random forest of 100 trees",
@@ -22,7 +25,7 @@ CLASSIFIERS = {
 
 
 @dataclass(frozen=True)
-class SnapshotLearner:
+class SnapshotLearner(Method):
     """A classifier that sees each feature on each earlier snapshot.
 
     `classifier` is "rfc", "lda", "xgb", "lr", "nn" or any scikit-learn classifier, which is copied
@@ -32,6 +35,7 @@ class SnapshotLearner:
     classifier: Any = "rfc"
     features: Sequence[str] = SEVENTEEN
     labels_in_paper: bool = False
+    tags = Tags(needs_times=True, needs_examples=True, cost=CLASSIFIER, thread_safe=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "features", feature_names(self.features))
@@ -46,10 +50,10 @@ class SnapshotLearner:
         queries.require_window(self)
         return np.hstack([feature(queries, name) for name in self.features])
 
-    def learn(self, training: TrainingSet, seed: int = 0) -> Answerer:
+    def fit(self, training: TrainingSet, seed: int = 0) -> Scorer:
         rows = self.rows(training.queries)
         if not np.ptp(rows, axis=0).any():  # nothing to learn from, and LDA would fail
-            return lambda queries: np.full(len(queries.u), training.answers.mean())
+            return Scorer(lambda queries: np.full(len(queries.u), training.answers.mean()))
         model = _seeded(self.classifier, seed)
         with one_blas_thread():
             model.fit(rows, training.answers.astype(int))
@@ -62,7 +66,7 @@ class SnapshotLearner:
                     return model.predict_proba(self.rows(queries))[:, 1].astype(float)
                 return getattr(model, "decision_function", model.predict)(self.rows(queries))
 
-        return answer
+        return Scorer(lambda queries: checked(answer(queries), len(queries.u), str(self)))
 
     def __str__(self) -> str:
         name = (

@@ -8,8 +8,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from lpr.compute import Floats
-from lpr.data.network import from_links
+from lpr.compute import Floats, cached_on_owner
+from lpr.data.events import Snapshot
+from lpr.data.network import Network, from_links
 from lpr.indices.neighbourhood import arc_sums
 from lpr.indices.pairs import Pairs
 from lpr.predictors.questions import Queries
@@ -21,12 +22,18 @@ def proxm(queries: Queries) -> Floats:
     """Rewards for a pair's link appearing, staying or going, and for those to common neighbours."""
     queries.require_window("proxm")
     u, v, total = queries.u, queries.v, np.zeros(len(queries.u))
-    for k, windows in enumerate(pairwise(queries.snapshots), 2):
-        before, now = (each.members[np.array(each.links())] for each in windows)
-        is_current = np.repeat([0.0, 1.0], [before.shape[1], now.shape[1]])
-        first, second = np.hstack([before, now])
-        either = from_links(queries.events.nodes, first, second, is_current)
-        either = replace(either, weights=np.where(either.weights > 0, LINKED, GONE))
-        around = arc_sums(Pairs(either, u, v), either.weights)
-        total += np.log(k) * (either.weight(u, v) + NEIGHBOURS * around)
+    for k, (before, now) in enumerate(pairwise(queries.snapshots), 2):
+        rewards = _rewards(now, before)
+        around = arc_sums(Pairs(rewards, u, v), rewards.weights)
+        total += np.log(k) * (rewards.weight(u, v) + NEIGHBOURS * around)
     return total
+
+
+@cached_on_owner
+def _rewards(now: Snapshot, before: Snapshot) -> Network:
+    """The links of either window, each weighing its reward."""
+    gone, current = (each.members[np.array(each.links())] for each in (before, now))
+    is_current = np.repeat([0.0, 1.0], [gone.shape[1], current.shape[1]])
+    u, v = np.hstack([gone, current])
+    either = from_links(now.everyone, u, v, is_current)
+    return replace(either, weights=np.where(either.weights > 0, LINKED, GONE))

@@ -1,0 +1,90 @@
+"""What a method says of a whole network: given pairs' scores, and the likeliest missing links."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lpr.compute import Ints
+from lpr.data.labels import labels_at, node_positions, pair_positions
+from lpr.data.loading import load
+from lpr.errors import InputError, check_count
+from lpr.evaluation.fitting import fit_all, load_for
+from lpr.evaluation.metrics import ranks
+from lpr.indices.pairs import Pairs
+from lpr.predictors.protocol import Model
+from lpr.predictors.registry import one_method, read_methods, refuse_temporal
+from lpr.ranking.candidates import Candidates, non_links
+from lpr.ranking.lists import Best, best_overall, best_per_node
+
+
+def score(net: Any, pairs: Any, methods: Any, seed: int = 0) -> pd.DataFrame:
+    """Score pairs of labels: columns u, v and one per method, in the order given.
+
+    Given events, a method that needs times scores the period after them, as in `forecast`.
+
+    >>> score(lpr.load("les-miserables"), [("Cosette", "Fantine")], ["cn", "pa"])
+             u        v   cn     pa
+    0  Cosette  Fantine  5.0  165.0
+    """
+    chosen = read_methods(methods)
+    if {"u", "v"} & set(chosen):
+        raise InputError("A method cannot be labelled 'u' or 'v': those columns hold the pairs.")
+    data = load_for(net, chosen)
+    u, v = pair_positions(data.nodes, pairs)
+    models = fit_all(data, chosen, seed)
+    net, terms = models[0].net, [term for model in models for term in model.tags.terms]
+    batch = Pairs(net, u, v, terms)
+    columns = {"u": labels_at(net.nodes, batch.u), "v": labels_at(net.nodes, batch.v)}
+    for model in models:
+        scores = model(batch)
+        is_shared = any(scores is other for other in columns.values())
+        columns[model.label] = scores.copy() if is_shared else scores
+    table = pd.DataFrame(columns, copy=False)
+    table.attrs = {label: note for model in models for label, note in model.notes.items()}
+    return table
+
+
+def recommend(
+    net: Any, method: Any = "ra", k: int = 10, nodes: Any = None, seed: int = 0
+) -> pd.DataFrame:
+    """The k best unlinked candidates of each node: node, candidate, rank (from 1) and score.
+
+    Ties go to the earlier node. If the method has a score that means "no evidence", candidates
+    with it are left out, so a node may get fewer than k.
+
+    >>> recommend(lpr.load("les-miserables"), "cn", k=1, nodes=["Cosette"])
+          node candidate  rank  score
+    0  Cosette   Fantine     1    5.0
+    """
+    check_count("k", k, 1)
+    chosen = one_method(method)
+    refuse_temporal(chosen)
+    net = load(net)
+    sources = node_positions(net.nodes, nodes)
+    (model,) = fit_all(net, chosen, seed)
+    counts, best = best_per_node(model, Candidates(model.net, model.net, sources), k, seed)
+    return ranked_table(model, best, ranks(counts))
+
+
+def top_links(net: Any, method: Any = "ra", n: int = 100, seed: int = 0) -> pd.DataFrame:
+    """The n likeliest missing links of the whole network, each once: u, v, rank and score.
+
+    Ties and "no evidence" are as in `recommend`. Given events, these are pairs that have not met.
+
+    >>> top_links(lpr.load("les-miserables"), "cn", n=2)
+    """
+    check_count("n", n, 1)
+    (model,) = fit_all(net, one_method(method), seed)
+    best = best_overall(model, non_links(model.net, model.net), n, seed)
+    return ranked_table(model, best, 1 + np.arange(len(best.u)), ends=("u", "v"))
+
+
+def ranked_table(
+    model: Model, best: Best, rank: Ints, ends: tuple[str, str] = ("node", "candidate")
+) -> pd.DataFrame:
+    labels = (labels_at(model.net.nodes, end) for end in (best.u, best.v))
+    columns = dict(zip(ends, labels, strict=True)) | {"rank": rank, "score": best.scores}
+    table = pd.DataFrame(columns, copy=False)
+    table.attrs = model.notes | best.notes
+    return table

@@ -1,0 +1,1 @@
+"""One sweep over the candidate pairs, and what is reduced from it: counts and best lists."""

@@ -1,0 +1,158 @@
+"""The pairs that a sweep visits, as blocks of rows of bounded size."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lpr.compute import Bools, Ints, distinct, kernel
+from lpr.data.network import Network
+from lpr.indices.kernels.two_hop import two_hop_blocks
+from lpr.indices.pairs import Rows, Term, one, term_values
+from lpr.indices.tags import Tags
+
+BLOCK = 100_000  # pairs at a time
+FEWEST_ROWS = 8  # in a block, to share the scratch arrays that each kernel sets up
+MOST_WORK = 5 * 10**10  # steps up to which a method scores every candidate: about a minute's worth
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """The sources' pairs in the space of `net`, which the methods see, less the links of `skip`."""
+
+    net: Network
+    skip: Network
+    sources: Ints
+    each_pair_once: bool = False
+
+    @property
+    def size(self) -> int:
+        """About how many there are."""
+        first, last = self.net.space.rows(self.sources, self.each_pair_once)
+        return int(np.sum(last - first))
+
+    def are_affordable(self, tags: Tags) -> bool:
+        steps = tags.cost + 2 * self.net.n_links / self.net.n_nodes
+        return tags.hops is not None or self.size * steps <= MOST_WORK
+
+    def of(self, sources: Ints) -> "Candidates":
+        return replace(self, sources=sources)
+
+    def allow(self, u: Ints, v: Ints) -> Bools:
+        return self.net.space.holds(u, v) & ~self.skip.linked(u, v)
+
+    def rows(self, sources: Ints) -> tuple[Ints, Ints]:
+        """Where each source's row ends, and the targets."""
+        first, last = self.net.space.rows(sources, self.each_pair_once)
+        return _whole_rows(self.skip.indptr, self.skip.indices, sources, first, last)
+
+    def blocks(self, sources: Ints, terms: Sequence[Term]) -> Iterator[Rows]:
+        per_block = max(BLOCK * len(self.sources) // max(self.size, 1), FEWEST_ROWS)
+        for start in range(0, len(sources), per_block):
+            block = np.ascontiguousarray(sources[start : start + per_block])
+            yield Rows(self.net, block, *self.rows(block), terms, len(self.sources))
+
+    def share(self, part: int, parts: int) -> Ints:
+        """One thread's sources. For lists, the threads' shares follow one another."""
+        if self.each_pair_once:
+            return self.sources[part::parts]
+        return np.array_split(self.sources, parts)[part]
+
+    def within(self, hops: int | None, stop_after: int = 0) -> "Candidates":
+        """Those that a method can tell from 0, if it looks no further than one hop or two."""
+        if hops == 2:
+            return TwoHop(self.net, self.skip, self.sources, self.each_pair_once, stop_after)
+        if hops == 1:
+            u, v = self.net.links() if self.each_pair_once else self.net.arcs()
+            return self.only((u * self.net.n_nodes + v)[self.allow(u, v)])
+        return self
+
+    def only(self, keys: Ints) -> "Listed":
+        return Listed(self.net, self.skip, self.sources, self.each_pair_once, keys=distinct(keys))
+
+
+def non_links(net: Network, skip: Network) -> Candidates:
+    """Every pair that is no link of `skip`, each once."""
+    return Candidates(net, skip, net.space.sources, each_pair_once=True)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Listed(Candidates):
+    keys: Ints  # source × nodes + target, in increasing order
+
+    @property
+    def size(self) -> int:
+        return len(self.keys)
+
+    def rows(self, sources: Ints) -> tuple[Ints, Ints]:
+        n = self.net.n_nodes
+        first, last = np.searchsorted(self.keys, [sources * n, (sources + 1) * n])
+        return np.cumsum(last - first), self.keys[runs(first, last - first)] % n
+
+    def within(self, hops: int | None, stop_after: int = 0) -> Candidates:
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class TwoHop(Candidates):
+    """Their sums over common neighbours come with the walk that finds them."""
+
+    stop_after: int = 0  # as for `two_hop_blocks`
+
+    @property
+    def size(self) -> int:
+        return int(self._walks().sum())
+
+    def blocks(self, sources: Ints, terms: Sequence[Term]) -> Iterator[Rows]:
+        terms, sources = tuple(dict.fromkeys(terms)) or (one,), np.ascontiguousarray(sources)
+        how = term_values(self.net, terms), self.each_pair_once, self.stop_after
+        for block, ends, v, sums in two_hop_blocks(self.net, self.skip, sources, *how):
+            rows = Rows(self.net, block, ends, v)
+            rows.sums.update(zip(terms, sums, strict=True))
+            yield rows
+
+    def share(self, part: int, parts: int) -> Ints:
+        if self.each_pair_once or parts == 1:
+            return self.sources[part::parts]
+        work = (self._walks() + 100).cumsum()  # a row's fixed cost is about 100 steps
+        cuts = np.searchsorted(work, work[-1] * np.arange(1, parts) / parts)
+        return np.split(self.sources, cuts)[part]
+
+    def _walks(self) -> Ints:
+        return _two_step_walks(self.net.indptr, self.net.indices, self.sources)
+
+
+def runs(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges with these starts and lengths, one after another."""
+    return np.arange(lengths.sum()) + np.repeat(starts + lengths - lengths.cumsum(), lengths)
+
+
+@kernel
+def _whole_rows(
+    indptr: Ints, indices: Ints, sources: Ints, first: Ints, last: Ints
+) -> tuple[Ints, Ints]:
+    room = 1
+    for row in range(len(sources)):
+        room += last[row] - first[row]
+    ends, targets, size = np.empty(len(sources), np.int64), np.empty(room, np.int64), 0
+    is_open = np.ones(len(indptr) - 1, np.uint8)
+    for row, x in enumerate(sources):
+        is_open[x] = 0
+        for e in range(indptr[x], indptr[x + 1]):
+            is_open[indices[e]] = 0
+        for y in range(first[row], last[row]):
+            targets[np.uint64(size)] = y
+            size += is_open[np.uint64(y)]
+        is_open[x], ends[row] = 1, size
+        for e in range(indptr[x], indptr[x + 1]):
+            is_open[indices[e]] = 1
+    return ends, targets[:size]
+
+
+@kernel
+def _two_step_walks(indptr: Ints, indices: Ints, sources: Ints) -> Ints:
+    walks = np.zeros(len(sources), np.int64)
+    for row, x in enumerate(sources):
+        for e in range(indptr[x], indptr[x + 1]):
+            walks[row] += indptr[indices[e] + 1] - indptr[indices[e]]
+    return walks

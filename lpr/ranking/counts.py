@@ -1,0 +1,100 @@
+"""The measures from counts, so that no non-link's score needs to be kept."""
+
+from typing import Any
+
+import numpy as np
+
+from lpr.compute import Bools, Floats, Ints, kernel
+from lpr.indices.pairs import Rows
+
+TIE = 1e-12  # scores this close, relative to their size, differ only by rounding
+
+
+class Ranking:
+    """The test links' scores cut the number line into bins, and non-links are counted into them.
+
+    Odd bins each hold one score that a test link has. Even bins hold what lies between.
+    """
+
+    def __init__(self, link_scores: Floats) -> None:
+        self.link_scores = link_scores
+        values, repeats = np.unique(link_scores, return_counts=True)
+        low, high = values - TIE * np.abs(values), values + TIE * np.abs(values)
+        high = np.nextafter(high, np.inf)
+        first = np.flatnonzero(np.r_[True, low[1:] >= high[:-1]])
+        self.edges = np.column_stack([low[first], np.maximum.reduceat(high, first)]).ravel()
+        self.links = self.no_counts()
+        self.links[1::2] = np.add.reduceat(repeats, first)
+
+    def no_counts(self) -> Ints:
+        return np.zeros(len(self.edges) + 1, np.int64)
+
+    def count(self, scores: Floats, counts: Ints) -> None:
+        _count(np.ascontiguousarray(scores, float), self.edges, counts)
+
+    def count_zeros(self, zeros: int, counts: Ints) -> None:
+        counts[np.searchsorted(self.edges, 0, "right")] += zeros
+
+    def links_in_bins(self, chosen: Bools) -> Ints:
+        counts = self.no_counts()
+        self.count(self.link_scores[chosen], counts)
+        return counts
+
+    def comparisons(self, counts: Ints | Floats) -> dict[str, float]:
+        """How often a link scores above a non-link, the same and below, and so the AUC."""
+        links, others = self.links[::-1], counts[::-1]  # best bin first
+        n_links, n_others = int(links.sum()), round(others.sum())
+        exact: Any = links.astype(object) if n_links * n_others >= 2**63 else links
+        n2, n3 = round(exact @ others), round(exact @ (others.cumsum() - others))
+        n1 = n_links * n_others - n2 - n3
+        auc = (2 * n1 + n2) / (2 * n_links * n_others)
+        return {"negatives": n_others, "n1": n1, "n2": n2, "n3": n3, "auc": auc}
+
+    def at_the_top(self, counts: Ints | Floats, k: int | None = None) -> dict[str, float]:
+        """The measures that depend on how many non-links there are."""
+        held = self.links[::-1] > 0  # best bin first, and only the bins that hold a link
+        links, tied = self.links[::-1][held], counts[::-1][held]
+        not_below, n_links = counts[::-1].cumsum()[held], links.sum()
+        ranked, size = links.cumsum() + not_below, links + tied
+        per_link: dict[str, np.ndarray] = {
+            "ap": links.cumsum() / ranked,
+            "precision": np.clip(n_links - (ranked - size), 0, size) / size,
+        }
+        if k is not None:
+            per_link |= {"hits": not_below < k, "mrr": 1 / (1 + not_below - tied / 2)}
+        return {name: float(np.sum(links * each) / n_links) for name, each in per_link.items()}
+
+
+class Counts:
+    """The reducer that counts non-links into a ranking's bins."""
+
+    def __init__(self, ranking: Ranking) -> None:
+        self.ranking, self.counts = ranking, ranking.no_counts()
+
+    def add(self, rows: Rows, scores: Floats) -> None:
+        self.ranking.count(scores, self.counts)
+
+    def merge(self, later: "Counts") -> None:
+        self.counts += later.counts
+
+
+@kernel
+def _count(scores: Floats, edges: Floats, counts: Ints) -> None:
+    # Local indices take the same few values again and again, so remember their bins.
+    seen, bins = np.full(4096, np.nan), np.zeros(4096, np.uint32)
+    bits = scores.view(np.uint64)
+    i = np.uint64(0)
+    while i < len(scores):
+        first, score = i, scores[i]
+        i += np.uint64(1)
+        while i < len(scores) and scores[i] == score:  # a hub's neighbours come in long runs
+            i += np.uint64(1)
+        key = (bits[first] * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(52)
+        if seen[key] != score:
+            low, size = 0, len(edges)
+            while size > 1:
+                half = size // 2
+                low += half * (edges[low + half - 1] <= score)
+                size -= half
+            seen[key], bins[key] = score, low + (edges[low] <= score)
+        counts[bins[key]] += np.int64(i - first)

@@ -1,0 +1,131 @@
+"""Each source's likeliest candidates, for a model that is too costly to score them all.
+
+A model's best pairs are of two sorts: those that are close, and those with a target that suits
+nearly anyone. Walks find the first, and a few whole rows of the model's own scores the second.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from lpr.compute import Floats, Ints, distinct
+from lpr.data.network import Network
+from lpr.indices.local import inverse_degree
+from lpr.indices.pairs import Rows
+from lpr.predictors.protocol import Model
+from lpr.ranking.best import top_k
+from lpr.ranking.candidates import Candidates, runs
+from lpr.ranking.sweep import sweep
+
+STEPS = 5
+FAN_OUT = 200  # neighbours of each node that a walk follows, at the least
+PILOTS = 12  # whole rows from which the popular targets are learned
+PER_WIDTH = 5  # a row has about this many candidates for each unit of width
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Shortlist(Candidates):
+    """The `width` best of each source by each of several cheap rankings."""
+
+    width: int
+    guides: tuple[Network, ...]  # to walk on
+    popular: tuple[Ints, ...]  # targets, best first
+
+    @property
+    def size(self) -> int:
+        return len(self.sources) * self.width * PER_WIDTH
+
+    def rows(self, sources: Ints) -> tuple[Ints, Ints]:
+        found = [self._popular(sources, order) for order in self.popular]
+        for guide, step in zip(self.guides, self._steps, strict=True):
+            found += self._close(sources, guide, step)
+        row, v = np.divmod(distinct(np.concatenate(found)), self.net.n_nodes)
+        return np.bincount(row, minlength=len(sources)).cumsum(), v
+
+    def keys(self) -> Ints:
+        """All its pairs, each once."""
+        blocks = self.blocks(self.sources, ())
+        return distinct(np.concatenate([self.net.space.keys(each.u, each.v) for each in blocks]))
+
+    def _popular(self, sources: Ints, order: Ints) -> Ints:
+        # Enough that `width` of them remain once the source's own links are struck out.
+        lengths = np.minimum(self.width + 1 + self.skip.degree[sources], len(order))
+        row, v = np.repeat(np.arange(len(sources)), lengths), order[runs(0 * lengths, lengths)]
+        return (row * self.net.n_nodes + v)[self.allow(sources[row], v)]
+
+    def _close(self, sources: Ints, guide: Network, step: sparse.csr_array) -> list[Ints]:
+        """Where a walk is likeliest after each step, and where that is most against chance."""
+        found, mass, per_link = [], guide.adjacency[sources], inverse_degree(guide)
+        for steps in range(1, STEPS + 1):
+            row = np.repeat(np.arange(len(sources)), np.diff(mass.indptr))
+            v = mass.indices.astype(np.int64)
+            allowed = mass.data * self.allow(sources[row], v)
+            for values in (allowed, allowed * per_link[v]) if steps > 1 else ():
+                best = _best_entries(mass, values, self.width).tocoo()
+                found.append(best.row.astype(np.int64) * self.net.n_nodes + best.col)
+            if steps == 1:  # a past partner, or a link of another guide, is always worth a look
+                found.append((row * self.net.n_nodes + v)[allowed > 0])
+            if steps < STEPS:
+                front = mass if steps == 1 else _best_entries(mass, mass.data, 3 * self.width)
+                mass = front @ step
+        return found
+
+    @cached_property
+    def _steps(self) -> list[sparse.csr_array]:
+        """A random walk's step on each guide, to a node's best connected neighbours only."""
+        steps, fan_out = [], max(FAN_OUT, 4 * self.width)
+        for guide in self.guides:
+            followed = guide.adjacency
+            if guide.degree.max() > fan_out:
+                followed = _followed(guide, fan_out)
+            steps.append((sparse.diags_array(inverse_degree(guide)) @ followed).tocsr())
+        return steps
+
+
+def shortlist(
+    model: Model, candidates: Candidates, width: int, rng: np.random.Generator
+) -> Shortlist:
+    net, sources = candidates.net, candidates.sources
+    first, last = net.space.rows(sources[:1])
+    targets = np.arange(first[0], last[0])
+    pilots = Candidates(net, candidates.skip, rng.choice(sources, min(PILOTS, len(sources)), False))
+    (ranks,) = sweep([(model, lambda: _SecondBestRank(net.n_nodes))], pilots)
+    popular = [ranks.best[1, targets], -net.degree[targets]]
+    return Shortlist(
+        net,
+        candidates.skip,
+        sources,
+        width=width,
+        guides=(net, *model.scorer.guides),
+        popular=tuple(targets[np.argsort(each, kind="stable")] for each in popular),
+    )
+
+
+class _SecondBestRank:
+    """Each target's two best ranks. The best may be owed to being close to that one source."""
+
+    def __init__(self, n_nodes: int) -> None:
+        self.best = np.full((2, n_nodes), n_nodes)
+
+    def add(self, rows: Rows, scores: Floats) -> None:
+        for row in np.split(np.arange(len(rows)), rows.ends[:-1]):
+            v = rows.v[row[np.argsort(-scores[row], kind="stable")]]
+            self.best[:, v] = np.sort(np.vstack([self.best[:, v], np.arange(len(v))]), axis=0)[:2]
+
+    def merge(self, later: "_SecondBestRank") -> None:
+        self.best = np.sort(np.vstack([self.best, later.best]), axis=0)[:2]
+
+
+def _followed(guide: Network, fan_out: int) -> sparse.csr_array:
+    u, v = guide.arcs()
+    order = np.lexsort((-guide.degree[v], u))
+    kept = order[np.arange(len(u)) - guide.indptr[u] < fan_out]
+    return sparse.csr_array((np.ones(len(kept)), (u[kept], v[kept])), shape=guide.adjacency.shape)
+
+
+def _best_entries(matrix: sparse.csr_array, values: Floats, k: int) -> sparse.csr_array:
+    ends, columns = matrix.indptr[1:].astype(np.int64), matrix.indices.astype(np.int64)
+    counts, best, kept = top_k(ends, columns, values, k, 0.0)
+    return sparse.csr_array((kept, best, np.r_[0, counts.cumsum()]), shape=matrix.shape)
