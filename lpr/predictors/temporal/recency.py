@@ -4,210 +4,264 @@ Memory is a few numbers for each node and for each pair that ever met. Paths fol
 latest partners, so a hub costs no more than any other node.
 """
 
+from typing import NamedTuple
+
+import numba
 import numpy as np
 
 from lpr.compute import Floats, Ints, cached_on_owner, in_threads, kernel
 from lpr.data.events import Events
 from lpr.predictors.questions import Queries
+from lpr.predictors.temporal.tallies import (
+    COUNT,
+    NEVER,
+    PARTS,
+    SCALES,
+    WIDTH,
+    add,
+    age,
+    decayed,
+    read,
+)
 
-SCALES = 6  # half-lives, each a fifth of the one before
-PARTNERS = 40
-NEVER = 1e30  # the age of what has not happened
+PARTNERS = 40  # the latest of each node are listed
+SPELL_SCALE = 3  # a spell lasts for this one of the half-lives
+PATH_SCALES = 3  # half-lives at which paths are decayed
+UNSEEN = -1  # the age of a node with no events
 
-# A tally is one stream of events: [last time, count, then the count decayed at each half-life].
-TALLY = ["age", "count", *(f"decayed {j}" for j in range(SCALES))]
+# The features, and the columns at which they start.
 TALLIES = ["forth", "back", "u sent", "u got", "u met", "v sent", "v got", "v met", "spells"]
 PAIR = ["age", "first age", "last gap", "u since", "v since", "u rank", "v rank", "u age", "v age"]
 PATHS = ["cn", "ra", "two 0", "two 1", "two 2", "two age", "three", "three 1", "three 2", "three 3"]
-NAMES = [f"{tally} {part}" for tally in TALLIES for part in TALLY] + PAIR + PATHS
-WIDTH, FIRST_PAIR, FIRST_PATH = len(TALLY), NAMES.index("age"), NAMES.index("cn")
+NAMES = [f"{tally} {part}" for tally in TALLIES for part in PARTS] + PAIR + PATHS
+AGE, FIRST_AGE, LAST_GAP, SPELLS = map(NAMES.index, ["age", "first age", "last gap", "spells age"])
+CN, RA, TWO_DECAYED, TWO_AGE = map(NAMES.index, ["cn", "ra", "two 0", "two age"])
+THREE, THREE_DECAYED = map(NAMES.index, ["three", "three 1"])
+# These have one column for the end u, and one for v.
+TO_OTHER = NAMES.index("forth age"), NAMES.index("back age")
+OWN_TALLIES = NAMES.index("u sent age"), NAMES.index("v sent age")
+SINCE = NAMES.index("u since"), NAMES.index("v since")
+RANK = NAMES.index("u rank"), NAMES.index("v rank")
+NODE_AGE = NAMES.index("u age"), NAMES.index("v age")
+
+# The slots of the replay's memory.
+SENT, GOT, MET = range(3)  # a node's tallies
+LOWER, HIGHER, SPELL = range(3)  # a pair's: what its lower and its higher node sent, and its spells
+PARTNER, PAIR_ID = range(2)  # an entry in a list of latest partners
+
+# The replay's helpers are compiled into it, since passing arrays to each would cost a fifth more.
+inlined = numba.njit(inline="always", error_model="numpy")
+
+
+class Memory(NamedTuple):
+    """What is kept of the events replayed so far."""
+
+    nodes: Floats  # [node, SENT, GOT or MET]: a tally
+    born: Floats  # [node]: the time of its first event
+    latest: Ints  # [node, rank, PARTNER or PAIR_ID], newest first
+    latest_time: Floats  # [node, rank]: when they last met
+    pairs: Floats  # [pair, LOWER, HIGHER or SPELL]: a tally
+    first_met: Floats  # [pair]: the time of its first event
+    last_gap: Floats  # [pair]: the time between its last two events
+    events_then: Floats  # [pair, LOWER or HIGHER]: that end's number of events when they last met
 
 
 def half_lives(past: Events) -> tuple[float, ...]:
-    """From half of the time that the events span, down to about a six-thousandth of it."""
+    """Each a fifth of the one before, from half of the time that the events span."""
     span = past.t[-1] - past.t[0] if len(past.t) else 0.0
     return tuple((span or 1.0) / 2 / 5.0 ** np.arange(SCALES))
 
 
 @cached_on_owner
 def recency(queries: Queries, lives: tuple[float, ...]) -> dict[str, Floats]:
-    """Each of NAMES, for each question.
+    """Each of NAMES, for each query. About a window, u is the busier end.
 
-    "met" counts a node's first contacts with new partners. "spells" counts a pair's events, but a
-    burst only once, since a habit says more than one long exchange.
+    "forth" tallies the events from u to v, and "back" those from v to u. "met" counts a node's
+    first contacts with new partners. "spells" counts a pair's events, but none for a short while
+    after each that it counts, since a habit says more than one burst. "since" is a node's number
+    of events since the pair last met, and "rank" the other end's place among its latest partners.
     """
     events, u, v, t = queries.events, queries.u, queries.v, queries.t
     if t is None:
         # Ages count from the last event, so that a silence before the window ages nothing.
         t = np.full(len(u), np.nextafter(events.t[-1], np.inf))
-        activity = np.bincount(np.r_[events.u, events.v], minlength=events.n_nodes)
-        swap = (activity[v] > activity[u]) | ((activity[v] == activity[u]) & (v < u))
-        u, v = np.where(swap, v, u), np.where(swap, u, v)
+        u, v = _busier_first(events, u, v)
     keys, event_pair = np.unique(_keys(events.u, events.v), return_inverse=True)
     at = np.searchsorted(keys, _keys(u, v))
     pair = np.where(np.append(keys, -1)[at] == _keys(u, v), at, len(keys))  # a spare, blank pair
     order, out = np.argsort(t, kind="stable"), np.zeros((len(u), len(NAMES)), np.float32)
-    history = events.u, events.v, events.t, event_pair, events.n_nodes, len(keys) + 1
+    history, asked = (events.u, events.v, event_pair, events.t), (u, v, pair, t)
 
     def run(part: int, parts: int) -> None:
-        _replay(*history, np.array(lives), u, v, t, pair, order[part::parts].copy(), out)
+        memory = _blank_memory(events.n_nodes, len(keys) + 1)
+        _replay(memory, history, asked, order[part::parts].copy(), np.array(lives), out)
 
     in_threads(run, worthwhile=len(u) > 5000)
     return dict(zip(NAMES, out.T, strict=True))
 
 
+def _busier_first(events: Events, u: Ints, v: Ints) -> tuple[Ints, Ints]:
+    activity = np.bincount(np.r_[events.u, events.v], minlength=events.n_nodes)
+    swap = (activity[v] > activity[u]) | ((activity[v] == activity[u]) & (v < u))
+    return np.where(swap, v, u), np.where(swap, u, v)
+
+
 def _keys(u: Ints, v: Ints) -> Ints:
-    return np.minimum(u, v) << 32 | np.maximum(u, v)
+    return np.minimum(u, v, dtype=np.int64) << 32 | np.maximum(u, v)
+
+
+def _blank_memory(n_nodes: int, n_pairs: int) -> Memory:
+    return Memory(
+        nodes=np.zeros((n_nodes, 3, WIDTH)),
+        born=np.zeros(n_nodes),
+        latest=np.zeros((n_nodes, PARTNERS, 2), np.int32),
+        latest_time=np.zeros((n_nodes, PARTNERS)),
+        pairs=np.zeros((n_pairs, 3, WIDTH)),
+        first_met=np.zeros(n_pairs),
+        last_gap=np.zeros(n_pairs),
+        events_then=np.zeros((n_pairs, 2)),
+    )
 
 
 @kernel
 def _replay(
-    eu: Ints,
-    ev: Ints,
-    et: Floats,
-    event_pair: Ints,
-    n_nodes: int,
-    n_pairs: int,
-    lives: Floats,
-    u: Ints,
-    v: Ints,
-    t: Floats,
-    pair: Ints,
-    order: Ints,
-    out: Floats,
+    memory: Memory, history: tuple, asked: tuple, order: Ints, lives: Floats, out: Floats
 ) -> None:
-    nodes, pairs = np.zeros((n_nodes, 3, WIDTH)), np.zeros((n_pairs, 3, WIDTH))
-    # Per pair: its first time, its last gap, and each end's event count at their last contact.
-    marks, born = np.zeros((n_pairs, 4)), np.zeros(n_nodes)
-    latest = np.zeros((n_nodes, PARTNERS, 2), np.int32)  # (partner, pair), newest first
-    times, place = np.zeros((n_nodes, PARTNERS)), np.full(n_nodes, -1, np.int32)
+    """Fill the rows `order` of `out`, which are in order of time."""
+    event_u, event_v, event_pair, event_t = history
+    u, v, pair, t = asked
+    rank_at_v = np.full(len(memory.nodes), -1, np.int32)
     e = 0
     for row in order:
-        while e < len(et) and et[e] < t[row]:
-            x, y, p, now = eu[e], ev[e], event_pair[e], et[e]
-            is_new = pairs[p, 0, 1] + pairs[p, 1, 1] == 0
-            marks[p, 1] = min(_age(pairs[p, 0], now), _age(pairs[p, 1], now))
-            marks[p, 0] = now if is_new else marks[p, 0]
-            _add(pairs[p, int(x > y)], now, lives)
-            if _age(pairs[p, 2], now) > lives[3]:
-                _add(pairs[p, 2], now, lives)
-            for role in range(2):
-                a, b = (y, x) if role else (x, y)
-                born[a] = now if nodes[a, 2, 1] == 0 else born[a]
-                _add(nodes[a, role], now, lives)
-                if is_new:
-                    _add(nodes[a, 2], now, lives)
-                marks[p, 2 + int(a > b)] = nodes[a, 0, 1] + nodes[a, 1, 1]
-                _move_to_front(latest[a], times[a], _listed(nodes, a), b, p, now)
+        while e < len(event_t) and event_t[e] < t[row]:
+            _record(memory, event_u[e], event_v[e], event_pair[e], event_t[e], lives)
             e += 1
-        x, y, p, now, mine = u[row], v[row], pair[row], t[row], out[row]
-        has_met = pairs[p, 0, 1] + pairs[p, 1, 1] > 0
-        for end in range(2):
-            a, b = (y, x) if end else (x, y)
-            _read(pairs[p, int(a > b)], now, lives, mine[end * WIDTH :])
-            for role in range(3):
-                _read(nodes[a, role], now, lives, mine[(2 + 3 * end + role) * WIDTH :])
-            since = nodes[a, 0, 1] + nodes[a, 1, 1] - marks[p, 2 + int(a > b)]
-            mine[FIRST_PAIR + 3 + end] = since if has_met else NEVER
-            rank = _rank(latest[a], _listed(nodes, a), b)
-            mine[FIRST_PAIR + 5 + end] = rank if rank < _listed(nodes, a) else PARTNERS
-            mine[FIRST_PAIR + 7 + end] = now - born[a] if nodes[a, 2, 1] else -1
-        _read(pairs[p, 2], now, lives, mine[8 * WIDTH :])
-        mine[FIRST_PAIR] = min(mine[0], mine[WIDTH])
-        mine[FIRST_PAIR + 1] = now - marks[p, 0] if has_met else NEVER
-        mine[FIRST_PAIR + 2] = marks[p, 1] if has_met else NEVER
-        _paths(nodes, pairs, latest, times, place, x, y, now, lives, mine[FIRST_PATH:])
+        _describe(memory, u[row], v[row], pair[row], t[row], lives, out[row])
+        _paths(memory, rank_at_v, u[row], v[row], t[row], lives, out[row])
 
 
-@kernel
-def _paths(
-    nodes: Floats,
-    pairs: Floats,
-    latest: Ints,
-    times: Floats,
-    place: Ints,
-    x: int,
-    y: int,
-    now: float,
-    lives: Floats,
-    out: Floats,
+@inlined
+def _record(memory: Memory, u: int, v: int, pair: int, now: float, lives: Floats) -> None:
+    nodes, tallies = memory.nodes, memory.pairs[pair]
+    is_new = _count_both_ways(tallies) == 0
+    if is_new:
+        memory.first_met[pair] = now
+    memory.last_gap[pair] = _age_both_ways(tallies, now)
+    add(tallies[_side(u, v)], now, lives)
+    if age(tallies[SPELL], now) > lives[SPELL_SCALE]:
+        add(tallies[SPELL], now, lives)
+    for role in (SENT, GOT):
+        node, other = (u, v) if role == SENT else (v, u)
+        if nodes[node, MET, COUNT] == 0:
+            memory.born[node] = now
+        add(nodes[node, role], now, lives)
+        if is_new:
+            add(nodes[node, MET], now, lives)
+        memory.events_then[pair, _side(node, other)] = _count_both_ways(nodes[node])
+        latest, times = memory.latest[node], memory.latest_time[node]
+        _move_to_front(latest, times, _listed(nodes, node), other, pair, now)
+
+
+@inlined
+def _describe(
+    memory: Memory, u: int, v: int, pair: int, now: float, lives: Floats, out: Floats
 ) -> None:
-    """Paths of two and of three steps from x to y, plain and decayed, in the order of PATHS."""
-    for i in range(_listed(nodes, y)):
-        place[latest[y, i, 0]] = i
-    place[x], out[5] = -1, NEVER
-    for i in range(_listed(nodes, x)):
-        a, first = latest[x, i, 0], now - times[x, i]
-        if a == y:
+    """The features of TALLIES and PAIR."""
+    nodes, tallies = memory.nodes, memory.pairs[pair]
+    has_met = _count_both_ways(tallies) > 0
+    for end in range(2):
+        node, other = (v, u) if end else (u, v)
+        side, listed = _side(node, other), _listed(nodes, node)
+        read(tallies[side], now, lives, out[TO_OTHER[end] :])
+        for role in (SENT, GOT, MET):
+            read(nodes[node, role], now, lives, out[OWN_TALLIES[end] + role * WIDTH :])
+        since = _count_both_ways(nodes[node]) - memory.events_then[pair, side]
+        out[SINCE[end]] = since if has_met else NEVER
+        rank = _rank(memory.latest[node], listed, other)
+        out[RANK[end]] = rank if rank < listed else PARTNERS
+        out[NODE_AGE[end]] = now - memory.born[node] if listed else UNSEEN
+    read(tallies[SPELL], now, lives, out[SPELLS:])
+    out[AGE] = _age_both_ways(tallies, now)
+    out[FIRST_AGE] = now - memory.first_met[pair] if has_met else NEVER
+    out[LAST_GAP] = memory.last_gap[pair] if has_met else NEVER
+
+
+@inlined
+def _paths(
+    memory: Memory, rank_at_v: Ints, u: int, v: int, now: float, lives: Floats, out: Floats
+) -> None:
+    """The features of PATHS: u - a - v and u - a - b - v. `rank_at_v` is all -1 between calls."""
+    nodes, pairs, latest, times = memory.nodes, memory.pairs, memory.latest, memory.latest_time
+    for i in range(_listed(nodes, v)):
+        rank_at_v[latest[v, i, PARTNER]] = i
+    rank_at_v[u], out[TWO_AGE] = -1, NEVER
+    for i in range(_listed(nodes, u)):
+        a, first_age = latest[u, i, PARTNER], now - times[u, i]
+        if a == v:
             continue
-        if place[a] >= 0:
-            out[0] += 1
-            out[1] += 1 / nodes[a, 2, 1]
-            for j in range(3):
-                left = _both_ways(pairs[latest[x, i, 1]], now, lives, j)
-                right = _both_ways(pairs[latest[y, place[a], 1]], now, lives, j)
-                out[2 + j] += np.sqrt(left * right) / (1 + _both_ways(nodes[a], now, lives, j))
-            out[5] = min(out[5], max(first, now - times[y, place[a]]))
+        if rank_at_v[a] >= 0:
+            out[CN] += 1
+            out[RA] += 1 / nodes[a, MET, COUNT]
+            for j in range(PATH_SCALES):
+                left = _decayed_both_ways(pairs[latest[u, i, PAIR_ID]], now, lives, j)
+                right = _decayed_both_ways(pairs[latest[v, rank_at_v[a], PAIR_ID]], now, lives, j)
+                middle = _decayed_both_ways(nodes[a], now, lives, j)
+                out[TWO_DECAYED + j] += np.sqrt(left * right) / (1 + middle)
+            out[TWO_AGE] = min(out[TWO_AGE], max(first_age, now - times[v, rank_at_v[a]]))
         for k in range(_listed(nodes, a)):
-            b = latest[a, k, 0]
-            if place[b] >= 0:
-                share = 1 / np.sqrt(nodes[a, 2, 1] * nodes[b, 2, 1])
-                age = first + (now - times[a, k]) + (now - times[y, place[b]])
-                out[6] += share
-                for j in range(1, 4):
-                    out[6 + j] += share * (lives[j] / (lives[j] + age)) ** 2
-    for i in range(_listed(nodes, y)):
-        place[latest[y, i, 0]] = -1
+            b = latest[a, k, PARTNER]
+            if rank_at_v[b] >= 0:
+                share = 1 / np.sqrt(nodes[a, MET, COUNT] * nodes[b, MET, COUNT])
+                ages = first_age + (now - times[a, k]) + (now - times[v, rank_at_v[b]])
+                out[THREE] += share
+                for j in range(PATH_SCALES):
+                    life = lives[j + 1]  # the undecayed sum stands in for the longest
+                    out[THREE_DECAYED + j] += share * (life / (life + ages)) ** 2
+    for i in range(_listed(nodes, v)):
+        rank_at_v[latest[v, i, PARTNER]] = -1
 
 
-@kernel
-def _age(tally: Floats, now: float) -> float:
-    return now - tally[0] if tally[1] else NEVER
+@inlined
+def _side(node: int, other: int) -> int:
+    return HIGHER if node > other else LOWER
 
 
-@kernel
-def _decayed(tally: Floats, now: float, lives: Floats, j: int) -> float:
-    halvings = _age(tally, now) / lives[j]
-    return tally[2 + j] * np.exp2(-halvings) if halvings < 100 else 0.0
+# These three take a node's tallies or a pair's: SENT and GOT are the slots of LOWER and HIGHER.
+@inlined
+def _count_both_ways(tallies: Floats) -> float:
+    return tallies[SENT, COUNT] + tallies[GOT, COUNT]
 
 
-@kernel
-def _both_ways(tallies: Floats, now: float, lives: Floats, j: int) -> float:
-    return _decayed(tallies[0], now, lives, j) + _decayed(tallies[1], now, lives, j)
+@inlined
+def _age_both_ways(tallies: Floats, now: float) -> float:
+    return min(age(tallies[SENT], now), age(tallies[GOT], now))
 
 
-@kernel
-def _add(tally: Floats, now: float, lives: Floats) -> None:
-    for j in range(SCALES):
-        tally[2 + j] = _decayed(tally, now, lives, j) + 1
-    tally[0], tally[1] = now, tally[1] + 1
+@inlined
+def _decayed_both_ways(tallies: Floats, now: float, lives: Floats, j: int) -> float:
+    return decayed(tallies[SENT], now, lives, j) + decayed(tallies[GOT], now, lives, j)
 
 
-@kernel
-def _read(tally: Floats, now: float, lives: Floats, out: Floats) -> None:
-    out[0], out[1] = _age(tally, now), tally[1]
-    for j in range(SCALES):
-        out[2 + j] = _decayed(tally, now, lives, j)
+@inlined
+def _listed(nodes: Floats, node: int) -> int:
+    return min(int(nodes[node, MET, COUNT]), PARTNERS)
 
 
-@kernel
-def _listed(nodes: Floats, x: int) -> int:
-    return min(int(nodes[x, 2, 1]), PARTNERS)
-
-
-@kernel
+@inlined
 def _rank(latest: Ints, size: int, partner: int) -> int:
+    """The partner's place among the first `size`, or else `size`."""
     for i in range(size):
-        if latest[i, 0] == partner:
+        if latest[i, PARTNER] == partner:
             return i
     return size
 
 
-@kernel
+@inlined
 def _move_to_front(
     latest: Ints, times: Floats, size: int, partner: int, pair: int, now: float
 ) -> None:
     # `size` already counts a new partner, who takes the last place before moving up.
     for i in range(_rank(latest, size - 1, partner), 0, -1):
-        latest[i, 0], latest[i, 1], times[i] = latest[i - 1, 0], latest[i - 1, 1], times[i - 1]
-    latest[0, 0], latest[0, 1], times[0] = partner, pair, now
+        latest[i, PARTNER], latest[i, PAIR_ID] = latest[i - 1, PARTNER], latest[i - 1, PAIR_ID]
+        times[i] = times[i - 1]
+    latest[0, PARTNER], latest[0, PAIR_ID], times[0] = partner, pair, now
