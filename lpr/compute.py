@@ -1,10 +1,13 @@
 """How work gets done: compiled kernels, threads, independent jobs and cached results."""
 
+import multiprocessing
+import os
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from functools import cache, wraps
+from functools import cache, lru_cache, wraps
 from typing import Any, TypeVar
 
 import numba
@@ -21,6 +24,7 @@ T = TypeVar("T")
 kernel = numba.njit(nogil=True, cache=True, error_model="numpy")
 
 _thread = threading.local()
+_imported_by = os.getpid()
 
 
 def in_threads(task: Callable[[int, int], T], worthwhile: bool = True) -> list[T]:
@@ -47,6 +51,29 @@ def _thread_pools() -> Any:
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
+
+
+def openmp_threads() -> AbstractContextManager:
+    """Our number of threads for the OpenMP libraries loaded so far, or one in a forked process.
+
+    A fork inherits OpenMP's record of its workers but not the workers, and would wait for them for
+    ever. A model must have no thread count of its own, which would overrule this one.
+    """
+    return _openmp_pools(len(sys.modules)).limit(limits=1 if _is_forked() else thread_count())
+
+
+def _is_forked() -> bool:
+    is_worker = multiprocessing.parent_process() is not None  # perhaps before lpr was imported
+    by_fork = multiprocessing.get_start_method(allow_none=True) == "fork"
+    return os.getpid() != _imported_by or (is_worker and by_fork)
+
+
+@lru_cache(maxsize=1)
+def _openmp_pools(n_modules: int) -> Any:
+    """Finding them is slow, so it is done again only after an import, which may have loaded one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="openmp")
 
 
 def run_jobs(

@@ -1,13 +1,15 @@
 """The two models that the stack and the forecaster train. Both give log-odds."""
 
+import pickle
 from typing import Any
 
 import numpy as np
 
-from lpr.compute import Bools, Floats, one_blas_thread, thread_count
+from lpr.compute import Bools, Floats, one_blas_thread, openmp_threads
 
+BINS = 64
 # Few features per split, as many of ours say nearly the same. Chosen on development splits.
-SETTINGS = {"eta": 0.05, "colsample_bynode": 0.2, "subsample": 0.7, "lambda": 20, "max_bin": 64}
+SETTINGS = {"eta": 0.05, "colsample_bynode": 0.2, "subsample": 0.7, "lambda": 20, "max_bin": BINS}
 
 
 class Trees:
@@ -18,21 +20,33 @@ class Trees:
     ) -> None:
         import xgboost
 
-        shared: dict[str, Any] = {"nthread": thread_count(), "max_bin": SETTINGS["max_bin"]}
-        data = xgboost.QuantileDMatrix(rows, answers, base_margin=offset, **shared)
         task = {"objective": "binary:logistic", "base_score": 0.5, "max_depth": depth, "seed": seed}
-        self.booster = xgboost.train(SETTINGS | shared | task, data, rounds)
+        with openmp_threads():
+            data = xgboost.QuantileDMatrix(rows, answers, base_margin=offset, max_bin=BINS)
+            self.booster = xgboost.train(SETTINGS | task, data, rounds)
 
     def log_odds(self, rows: Floats) -> Floats:
         if len(rows) == 0:
             return np.empty(0)
-        return self.booster.inplace_predict(rows, predict_type="margin").astype(float)
+        with openmp_threads():
+            return self.booster.inplace_predict(rows, predict_type="margin").astype(float)
 
     def gains(self) -> Floats:
         """Each column's share of the loss that the trees removed."""
         gain = self.booster.get_score(importance_type="total_gain")
         each = np.array([gain.get(f"f{j}", 0.0) for j in range(self.booster.num_features())])
         return each / max(each.sum(), 1e-300)
+
+    # XGBoost also uses OpenMP to save and load, as when a model is sent to a worker.
+    def __getstate__(self) -> bytes:
+        with openmp_threads():
+            return pickle.dumps(vars(self))
+
+    def __setstate__(self, state: bytes) -> None:
+        import xgboost  # noqa: F401  # loads its OpenMP, so that the limit finds it
+
+        with openmp_threads():
+            vars(self).update(pickle.loads(state))
 
 
 class Linear:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lpr.compute import Floats, one_blas_thread, thread_count
+from lpr.compute import Floats, one_blas_thread, openmp_threads, thread_count
 from lpr.errors import InputError, check_choice
 from lpr.indices import SEVENTEEN
 from lpr.predictors.questions import Answerer, Queries, TrainingSet
@@ -51,13 +51,13 @@ class SnapshotLearner:
         if not np.ptp(rows, axis=0).any():  # nothing to learn from, and LDA would fail
             return lambda queries: np.full(len(queries.u), training.answers.mean())
         model = _seeded(self.classifier, seed)
-        with one_blas_thread():
+        with openmp_threads(), one_blas_thread():
             model.fit(rows, training.answers.astype(int))
         if self.classifier == "rfc":
             model[-1].n_jobs = 1  # threads would add the trees' votes in another order each time
 
         def answer(queries: Queries) -> Floats:
-            with one_blas_thread():
+            with openmp_threads(), one_blas_thread():
                 if hasattr(model, "predict_proba"):
                     return model.predict_proba(self.rows(queries))[:, 1].astype(float)
                 return getattr(model, "decision_function", model.predict)(self.rows(queries))
@@ -92,7 +92,7 @@ def _named(name: str) -> Any:
 
         # Starting from the base rate instead, these 50 small steps never predict a link.
         options = {"n_estimators": 50, "learning_rate": 0.01, "base_score": 0.5}
-        return XGBClassifier(**options, n_jobs=thread_count())
+        return XGBClassifier(**options)
     # scikit-learn's trees take values within 1e-7 as equal, and lrw can be smaller than that.
     magnify = FunctionTransformer(lambda rows: rows * 2.0**30)
     network = MLPClassifier((64, 64), learning_rate_init=0.003, early_stopping=True)
