@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from lpr.compute import run_jobs
 from lpr.errors import check_choice
+from lpr.parallel import run_jobs
 from lpr.paths import ROOT, replacing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

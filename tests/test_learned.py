@@ -70,8 +70,8 @@ def test_new_only_and_backtest():
     events = lpr.load_events(frame)
     assert not lpr.forecast(events, new_only=True, nodes=[0, 5]).seen.any()
     cut = events.t[-1] - 20
-    guessed = lpr.forecast(frame[frame.t < cut], "decay", 3, horizon=20)
-    truth = nx.from_pandas_edgelist(frame[frame.t >= cut], "u", "v")
+    guessed = lpr.forecast(frame[frame.t <= cut], "decay", 3, horizon=20)
+    truth = nx.from_pandas_edgelist(frame[frame.t > cut], "u", "v")
     hits = sum(map(truth.has_edge, guessed.node, guessed.candidate))
     assert lpr.backtest(events, "decay", 3, horizon=20).hits.sum() == hits
 

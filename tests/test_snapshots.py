@@ -44,6 +44,17 @@ def test_windows_by_time_by_count_and_between_edges():
     assert weighted_links(lpr.snapshots(events, [1, 2, 5])) == [{"ab": 1}, {"bc": 1, "cd": 1}]
 
 
+def test_an_event_on_an_edge_opens_its_window_despite_rounding():
+    tenths = pd.DataFrame({"u": 0, "v": range(1, 12), "t": np.arange(11) / 10})
+    assert [each.n_links for each in lpr.snapshots(lpr.load_events(tenths), 10)] == [1] * 9 + [2]
+
+
+@pytest.mark.parametrize("windows", ["1 month", ["03/04/2015", "05/04/2015"]])
+def test_doubtful_windows_are_refused(windows):
+    with pytest.raises(lpr.InputError, match=r"whole number|a date like"):
+        lpr.snapshots(lpr.load_events(TINY), windows)
+
+
 def test_an_empty_or_tiny_window_says_what_to_change():
     with pytest.raises(lpr.InputError, match=r"Window 4 of 5.*no events. Use fewer"):
         lpr.snapshots(lpr.load_events(TINY), 5)

@@ -51,4 +51,4 @@ def test_the_stacks_probabilities_match_observed_frequencies():
     scores["is_link"] = scores.index < len(test)
     for band in "stack < 0.003", "0.003 <= stack < 0.03", "stack >= 0.03", "cn == 0", "cn > 1":
         expected, observed = scores.query(band)[["stack", "is_link"]].sum()
-        assert observed > 50 and observed == pytest.approx(expected, rel=0.25), band
+        assert observed > 50 and observed == pytest.approx(expected, rel=0.2), band

@@ -115,13 +115,17 @@ def window_edges(events: Events, windows: int | Iterable, by: str = "time") -> F
         raise InputError(f"Expected events from lpr.load_events, not {type(events).__name__}.")
     check_choice("way to cut", by, ("time", "count"))
     t = events.t
-    if isinstance(windows, int | np.integer) or not isinstance(windows, Iterable):
+    if isinstance(windows, str):
+        raise InputError(f"windows must be a whole number or a list of edges, not {windows!r}.")
+    if not isinstance(windows, Iterable):
         check_count("The number of windows", windows, 1)
         if windows > len(t):
             raise InputError(f"{len(t)} events cannot fill {windows} windows. Use fewer.")
         steps = np.arange(windows + 1)
         by_count = t[np.minimum(steps * len(t) // windows, len(t) - 1)]
         edges = by_count if by == "count" else np.linspace(t[0], t[-1], len(steps))
+        # An event at 0.3 is on the edge that rounding puts at 0.30000000000000004.
+        edges[1:-1] -= 4 * np.spacing(np.abs(t[[0, -1]]).max()) if by == "time" else 0
     else:
         edges = np.array([_instant(each) for each in windows])
         if len(edges) < 2 or not (np.diff(edges) > 0).all():
@@ -151,7 +155,9 @@ def snapshot(events: Events, start: float, end: float) -> Snapshot:
 
 
 def _instant(time: Any) -> float:
+    if pd.api.types.is_number(time):
+        return float(time)
     try:
-        return float(time) if pd.api.types.is_number(time) else pd.Timestamp(time).timestamp()
-    except (TypeError, ValueError):
-        raise InputError(f"{time!r} is neither a number nor a date.") from None
+        return pd.to_datetime(time, format="ISO8601").timestamp()  # 03/04 could be either way round
+    except (TypeError, ValueError, AttributeError):
+        raise InputError(f"{time!r} is neither a number nor a date like '2026-03-04'.") from None

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Ints, distinct, run_jobs
+from lpr.compute import Ints, distinct
 from lpr.data.labels import pair_positions
 from lpr.data.loading import load
 from lpr.data.network import Network
@@ -15,6 +15,7 @@ from lpr.errors import InputError, check_choice, check_count, check_seed
 from lpr.evaluation.fitting import fit_static
 from lpr.evaluation.metrics import list_metrics
 from lpr.indices.pairs import Pairs
+from lpr.parallel import run_jobs
 from lpr.predictors.protocol import Method
 from lpr.predictors.registry import refuse_temporal, unfitted_methods
 from lpr.ranking.candidates import Candidates, non_links

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Ints, run_jobs
+from lpr.compute import Ints
 from lpr.data.events import Events
 from lpr.data.loading import load_events
 from lpr.errors import InputError, check_count, check_seed
 from lpr.evaluation.metrics import rank_metrics
+from lpr.parallel import run_jobs
 from lpr.predictors.protocol import Method
 from lpr.predictors.questions import Queries, TrainingSet
 from lpr.predictors.registry import temporal_methods

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Bools, Floats, progress, run_jobs
+from lpr.compute import Bools, Floats
 from lpr.data.events import OTHER_WINDOWS, Events, Snapshot, snapshot, window_edges
 from lpr.data.loading import load_events
 from lpr.data.sampling import sample_non_links
 from lpr.errors import InputError, check_choice, check_count, check_seed
 from lpr.evaluation.metrics import rank_metrics
+from lpr.parallel import progress, run_jobs
 from lpr.predictors.protocol import Method
 from lpr.predictors.questions import Queries, TrainingSet
 from lpr.predictors.registry import temporal_methods

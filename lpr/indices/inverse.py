@@ -11,10 +11,11 @@ The core is inverted densely or, if it is large and few entries are wanted, solv
 import numpy as np
 from scipy import sparse
 
-from lpr.compute import Bools, Floats, Ints, cached_on_owner, kernel, one_blas_thread
+from lpr.compute import Bools, Floats, Ints, cached_on_owner, kernel
 from lpr.data.limits import check_memory
 from lpr.indices.kernels.traversals import Groups
 from lpr.indices.pairs import Pairs
+from lpr.parallel import one_blas_thread
 
 SMALL_CORE = 300  # below this, dense algebra is quicker than another round
 LARGE_CORE = 4000  # above this, iteration is considered

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from lpr.compute import Bools, Floats, Ints, cached_on_owner, in_threads
+from lpr.compute import Bools, Floats, Ints, cached_on_owner
 from lpr.data.network import Network
 from lpr.indices.kernels import spreading
 from lpr.indices.kernels.traversals import Groups, common_neighbour_sums, grouped
+from lpr.parallel import in_threads
 
 # What each node adds to a pair when it is their common neighbour, or weighs in a walk through it.
 Term = Callable[[Network], Floats]

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, Self, TypeVar
 
-from lpr.compute import Floats, in_threads, progress
+from lpr.compute import Floats
 from lpr.indices.pairs import Rows
+from lpr.parallel import in_threads, progress
 from lpr.predictors.protocol import Model
 from lpr.ranking.candidates import Candidates
 

@@ -9,8 +9,9 @@ compiled in, so the loops over j cost nothing extra.
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, in_threads, kernel
+from lpr.compute import Floats, Ints, kernel
 from lpr.data.network import Network
+from lpr.parallel import in_threads
 
 Groups = tuple[Ints, Ints, Ints, Ints]  # sources, starts, targets, rows
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, cached_on_owner, one_blas_thread
+from lpr.compute import Floats, Ints, cached_on_owner
 from lpr.data.network import Network
 from lpr.indices import INDICES, laplacian
 from lpr.indices.distance import components, connected, sp
@@ -12,6 +12,7 @@ from lpr.indices.local import inverse_degree
 from lpr.indices.neighbourhood import clustering
 from lpr.indices.pairs import Pairs, degree, one
 from lpr.indices.walks import inverse_root_degree
+from lpr.parallel import one_blas_thread
 
 Columns = dict[str, Floats]
 LOCAL = ("cn", "salton", "jaccard", "hpi", "lhn", "aa", "ra", "pa", "cclp", "nlc")

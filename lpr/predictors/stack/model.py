@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -69,23 +70,32 @@ class Stack(Method):
         trees = Trees(rows, answers, depth, ROUNDS, seed, offset)
         weight = np.where(answers, 1, np.exp(offset))
         linear = Linear(rows, answers, weight) if net.n_links < SMALL else None
-        linear_share = EVEN / (EVEN + net.n_links)
-
-        def log_odds(pairs: Pairs) -> Floats:
-            rows = as_rows(features(pairs, families))
-            found = trees.log_odds(rows)
-            return found + linear_share * (linear.log_odds(rows) - found) if linear else found
-
-        shift = calibration(net, log_odds, rng)
-
-        def score(pairs: Pairs) -> Floats:
-            return chance(log_odds(pairs) + shift)
-
+        odds = Odds(families, trees, linear, EVEN / (EVEN + net.n_links))
         note = "features: " + ", ".join(families)
+        score = partial(_score, odds, calibration(net, odds, rng))
         return FittedStack(score, note, columns=list(columns), trees=trees)
 
     def __str__(self) -> str:
         return "stack" + (f" without {', '.join(self.without)}" if self.without else "")
+
+
+@dataclass(frozen=True)
+class Odds:
+    families: tuple[str, ...]
+    trees: Trees
+    linear: Linear | None
+    linear_share: float
+
+    def __call__(self, pairs: Pairs) -> Floats:
+        rows = as_rows(features(pairs, self.families))
+        log_odds = self.trees.log_odds(rows)
+        if self.linear:
+            log_odds += self.linear_share * (self.linear.log_odds(rows) - log_odds)
+        return log_odds
+
+
+def _score(odds: Odds, shift: float, pairs: Pairs) -> Floats:
+    return chance(odds(pairs) + shift)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
