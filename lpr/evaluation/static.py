@@ -1,5 +1,6 @@
 """How well methods rank a network's held-out links."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,11 +17,11 @@ from lpr.evaluation.fitting import fit_static
 from lpr.evaluation.metrics import list_metrics
 from lpr.indices.pairs import Pairs
 from lpr.parallel import run_jobs
-from lpr.predictors.protocol import Method
+from lpr.predictors.protocol import Method, Model
 from lpr.predictors.registry import refuse_temporal, unfitted_methods
 from lpr.ranking.candidates import Candidates, non_links
 from lpr.ranking.lists import best_per_node
-from lpr.ranking.measures import TOLERANCE, measure
+from lpr.ranking.measures import TOLERANCE, Measured, measure
 
 
 def split(net: Any, folds: int = 10, seed: int = 0) -> list[tuple[Network, np.ndarray]]:
@@ -73,9 +74,10 @@ def evaluate(
         for fold, links in enumerate(given or link_folds(net, folds, seed, repeat))
     ]
     done = run_jobs(trial.run, jobs, n_jobs, "folds")
-    table = pd.DataFrame([rows[i] for i in range(len(chosen)) for rows, _ in done])
-    table.attrs = done[0][1] | _notes_on_estimates(table)
-    return table.drop(columns="is_exact")
+    rows = [rows[i] for i in range(len(chosen)) for rows, _ in done]
+    table = pd.DataFrame([row for row, _ in rows])
+    table.attrs = done[0][1] | _notes_on_estimates(rows)
+    return table
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +89,7 @@ class _Trial:
     k: int | None
     seed: int
 
-    def run(self, links: tuple[Ints, Ints], repeat: int, fold: int) -> tuple[list[dict], dict]:
+    def run(self, links: tuple[Ints, Ints], repeat: int, fold: int) -> tuple[list[Measured], dict]:
         """One fold's rows, and what the models have to say of themselves."""
         training, seed = self.net.without(*links), [self.seed, repeat, 1]
         seen = self.net if self.protocol == "paper" else training
@@ -96,22 +98,21 @@ class _Trial:
         others, negatives = non_links(seen, self.net), self.negatives
         if isinstance(negatives, np.ndarray):
             others, negatives = others.only(negatives), "all"
-        rows: list[dict] = [
-            {"method": model.label, "repeat": repeat, "fold": fold} | row | {"is_exact": is_exact}
-            for model, (row, is_exact) in zip(
-                models, measure(models, held_out, others, negatives, self.k, seed), strict=True
-            )
-        ]
-        if self.k is not None:
-            truth = self.net.without(*training.links())
-            sources = seen.space.sources[np.diff(truth.indptr)[seen.space.sources] > 0]
-            for model, row in zip(models, rows, strict=True):
-                counts, best = best_per_node(
-                    model, Candidates(seen, training, sources), self.k, seed
-                )
-                row |= list_metrics(truth, sources, counts, best.v, self.k)
-                row["is_exact"] &= not best.notes
+        found = measure(models, held_out, others, negatives, self.k, seed)
+        rows = []
+        for model, (row, is_exact) in zip(models, found, strict=True):
+            row = {"method": model.label, "repeat": repeat, "fold": fold} | row
+            if self.k is not None:
+                of_lists = self._measure_lists(model, training, self.k, seed)
+                row, is_exact = row | of_lists.row, is_exact and of_lists.is_exact
+            rows.append(Measured(row, is_exact))
         return rows, {label: note for model in models for label, note in model.notes.items()}
+
+    def _measure_lists(self, model: Model, training: Network, k: int, seed: list[int]) -> Measured:
+        truth, sources = self.net.without(*training.links()), self.net.space.sources
+        sources = sources[np.diff(truth.indptr)[sources] > 0]
+        counts, best = best_per_node(model, Candidates(model.net, training, sources), k, seed)
+        return Measured(list_metrics(truth, sources, counts, best.v, k), not best.notes)
 
 
 def _negatives(net: Network, negatives: Any) -> Any:
@@ -137,15 +138,20 @@ def _given(net: Network, pairs: Any, name: str, are_links: bool) -> Ints:
     return distinct(net.space.keys(u, v))
 
 
-def _notes_on_estimates(table: pd.DataFrame) -> dict[str, str]:
+def _notes_on_estimates(rows: list[Measured]) -> dict[str, str]:
+    def listed(names: Iterable) -> str:
+        return ", ".join(map(str, dict.fromkeys(names)))
+
+    estimated = [row for row, is_exact in rows if not is_exact]
+    gaps = [(row["method"], name) for row in estimated for name in row if pd.isna(row[name])]
     notes = {}
-    if not table.is_exact.all():
-        labels = ", ".join(map(str, table.method[~table.is_exact].unique()))
+    if estimated:
+        labels = listed(row["method"] for row in estimated)
         notes["estimated"] = f"Not every non-link was scored for {labels}."
-    if (unsure := table.isna()).any(axis=None):
-        labels = ", ".join(map(str, table.method[unsure.any(axis=1)].unique()))
+    if gaps:
+        labels, names = map(listed, zip(*gaps, strict=True))
         notes["missing"] = (
-            f"For {labels}, {' and '.join(table.columns[unsure.any()])} could not be had within "
-            f"{TOLERANCE:.0%} from a sample. negatives='all' scores every non-link, and is exact."
+            f"For {labels}, a sample could not give these within {TOLERANCE:.0%}: {names}. "
+            "negatives='all' scores every non-link, and is exact."
         )
     return notes

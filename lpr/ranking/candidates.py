@@ -101,7 +101,7 @@ class TwoHop(Candidates):
 
     @property
     def size(self) -> int:
-        return int(self._walks().sum())
+        return int(self.net.degree @ self.net.degree) * len(self.sources) // self.net.n_nodes
 
     def blocks(self, sources: Ints, terms: Sequence[Term]) -> Iterator[Rows]:
         terms, sources = tuple(dict.fromkeys(terms)) or (one,), np.ascontiguousarray(sources)
@@ -114,12 +114,10 @@ class TwoHop(Candidates):
     def share(self, part: int, parts: int) -> Ints:
         if self.each_pair_once or parts == 1:
             return self.sources[part::parts]
-        work = (self._walks() + 100).cumsum()  # a row's fixed cost is about 100 steps
+        walks = _two_step_walks(self.net.indptr, self.net.indices, self.sources)
+        work = (walks + 100).cumsum()  # a row's fixed cost is about 100 steps
         cuts = np.searchsorted(work, work[-1] * np.arange(1, parts) / parts)
         return np.split(self.sources, cuts)[part]
-
-    def _walks(self) -> Ints:
-        return _two_step_walks(self.net.indptr, self.net.indices, self.sources)
 
 
 def runs(starts: Ints, lengths: Ints) -> Ints:

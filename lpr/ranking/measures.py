@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ SIGMAS = 2
 
 
 class Measured(NamedTuple):
-    row: dict[str, float]
+    row: dict[str, Any]
     is_exact: bool
 
 
