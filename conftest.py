@@ -3,9 +3,11 @@
 import os
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import lpr
+from lpr.data.network import from_links
 from lpr.indices.pairs import Pairs
 
 
@@ -13,7 +15,14 @@ from lpr.indices.pairs import Pairs
 def _example_names(doctest_namespace):
     if not doctest_namespace:
         leaders = Pairs(lpr.load("karate"), np.array([0]), np.array([33]))
-        doctest_namespace.update(lpr=lpr, np=np, leaders=leaders)
+        papers = from_links(
+            pd.RangeIndex(5), *np.array([[0, 1, 0, 4, 4], [1, 2, 3, 3, 2]]), kind="directed"
+        )
+
+        def citing(u, v):
+            return Pairs(papers, np.array([u]), np.array([v]))
+
+        doctest_namespace.update(lpr=lpr, np=np, leaders=leaders, citing=citing)
 
 
 @pytest.hookimpl(wrapper=True)

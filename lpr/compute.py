@@ -16,7 +16,8 @@ T = TypeVar("T")
 
 # Kernels release the GIL and run on plain threads. Unlike numba's parallel mode, that compiles
 # quickly, is safe inside joblib and Dask workers, and lets NumPy formulas share the threads.
-kernel = numba.njit(nogil=True, cache=True, error_model="numpy")
+KERNEL_OPTIONS: dict[str, Any] = {"nogil": True, "cache": True, "error_model": "numpy"}
+kernel = numba.njit(**KERNEL_OPTIONS)
 
 
 def cached_on_owner(function: Callable[..., T]) -> Callable[..., T]:

@@ -23,6 +23,7 @@ def dense_indices(graph):
     C = np.array(list(nx.clustering(graph).values()))
     around, per_link = A * (A @ np.diag(C) @ A), A * CN * over(C, k - 1)
     W = nx.to_numpy_array(graph)
+    s = W.sum(axis=1)
     common = A[:, None, :] * A[None, :, :]
     return {
         "sp": over(1, hops),
@@ -34,6 +35,9 @@ def dense_indices(graph):
         "nlc": per_link @ A + A @ per_link.T,
         "carcn": CN * ((common @ A) * common).sum(axis=2) / 2,
         "pwaf": np.where(A, 1, np.minimum(1, over(W @ A + A @ W, 10 * np.sqrt(2 * CN)))),
+        "wcn": W @ A + A @ W,
+        "waa": W * over(1, np.log1p(s)) @ A + A * over(1, np.log1p(s)) @ W,
+        "wra": W * over(1, s) @ A + A * over(1, s) @ W,
         "cn": CN,
         "salton": over(CN, np.sqrt(kx * ky)),
         "jaccard": over(CN, kx + ky - CN),
@@ -49,3 +53,39 @@ def dense_indices(graph):
         "lrw": walks[2] + walks[2].T,
         "srw": sum(walk + walk.T for walk in walks),
     }
+
+
+def dense_walks(A, directed):
+    """The indices that follow direction, or that work across sides, from the adjacency matrix."""
+    both_ways = np.maximum(A, A.T)
+    beta = 0.5 / np.linalg.eigvalsh(both_ways)[-1]
+    graph = nx.from_numpy_array(A, create_using=nx.DiGraph)
+    options = {"tol": 1e-14, "max_iter": 1000}
+    pi = np.array([list(nx.pagerank(graph, 0.85, {x: 1}, **options).values()) for x in graph])
+    return {
+        "pa": np.outer(A.sum(axis=1), A.sum(axis=0)),
+        "katz": sum(np.linalg.matrix_power(beta * A, steps) for steps in range(1, 60)),
+        "ppr": pi if directed else pi + pi.T,
+    }
+
+
+def dense_directed(A):
+    return {
+        "path": A @ A,
+        "cocitation": A.T @ A,
+        "coupling": A @ A.T,
+        "bifan": A @ A.T @ A,
+        "reciprocal": A.T,
+    }
+
+
+def dense_ease(A, penalty):
+    P = np.linalg.inv(A.T @ A + penalty * np.eye(A.shape[1]))
+    B = -P / np.diag(P)
+    np.fill_diagonal(B, 0)
+    return A @ B
+
+
+def dense_svd(A, rank):
+    U, s, Vt = np.linalg.svd(A)
+    return U[:, :rank] * s[:rank] @ Vt[:rank]

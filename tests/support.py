@@ -1,7 +1,7 @@
 """What several test modules share."""
 
 from functools import cache
-from itertools import combinations
+from itertools import combinations, permutations
 from pathlib import Path
 
 import networkx as nx
@@ -11,6 +11,9 @@ import pytest
 
 import lpr
 from lpr.data.catalog import catalog, data_folder
+from lpr.data.labels import two_sides
+from lpr.data.network import from_links
+from lpr.indices import INDICES
 
 REPOSITORY = Path(__file__).parent.parent
 
@@ -33,6 +36,33 @@ def random_graph(seed, n=30):
     rng = np.random.default_rng(seed)
     nx.set_edge_attributes(graph, {e: int(rng.integers(0, 12)) for e in graph.edges}, "weight")
     return graph
+
+
+def indices_for(kind):
+    return [name for name, index in INDICES.items() if kind in index.tags.kinds]
+
+
+def random_network(kind, seed, n=30):
+    """A weighted network of any kind, whose labels are its positions within each side."""
+    graph, rng = random_graph(seed, n), np.random.default_rng(seed)
+    u, v, weights = np.array(list(graph.edges(data="weight"))).T
+    nodes, n_left = pd.RangeIndex(len(graph)), 0
+    if kind == "directed":  # a third each way, and a third both ways
+        ways = rng.integers(3, size=len(u))
+        u, v = np.r_[u[ways != 1], v[ways > 0]], np.r_[v[ways != 1], u[ways > 0]]
+        weights = np.r_[weights[ways != 1], weights[ways > 0]]
+    if kind == "two-mode":
+        n_left = len(graph) - 7
+        nodes = two_sides(pd.RangeIndex(n_left), nodes)
+        u, v, weights = np.r_[u, v] % n_left, np.r_[v, u] + n_left, np.r_[weights, weights]
+    return from_links(nodes, u, v, weights, kind, n_left)
+
+
+def candidates(net):
+    """Every pair of positions that could be a link, from both ends, by a plain loop."""
+    side = [net.kind == "two-mode" and x >= net.n_left for x in range(net.n_nodes)]
+    pairs = permutations(range(net.n_nodes), 2)
+    return np.array([(u, v) for u, v in pairs if net.kind != "two-mode" or side[u] != side[v]]).T
 
 
 def all_pairs(nodes):

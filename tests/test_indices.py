@@ -3,21 +3,50 @@ from types import SimpleNamespace
 import networkx as nx
 import numpy as np
 import pytest
-from dense import dense_indices
-from support import all_pairs, random_graph
+from dense import dense_directed, dense_ease, dense_indices, dense_svd, dense_walks
+from support import all_pairs, candidates, indices_for, random_graph, random_network
 
 import lpr
-from lpr.indices import INDICES, inverse
+from lpr.data.space import KINDS
+from lpr.indices import INDICES, inverse, reconstruction
 
 
-@pytest.mark.parametrize(("seed", "n"), [(0, 30), (1, 30), (2, 12), (3, 100)])
-def test_every_index_equals_its_dense_formula(seed, n):
-    graph = random_graph(seed, n)
-    scores = lpr.score(lpr.load(graph), all_pairs(graph), list(INDICES))
-    dense = dense_indices(graph)
-    for name in INDICES:
-        expected = dense[name][scores.u, scores.v]
-        np.testing.assert_allclose(scores[name], expected, atol=1e-9, err_msg=name)
+def dense_answers(net):
+    """Every index's matrix. Those that ignore direction see both links of a mutual pair as one."""
+    A, W = net.adjacency.toarray(), net.weighted_adjacency.toarray()
+    directed, view = net.kind == "directed", nx.empty_graph(net.n_nodes)
+    view.add_weighted_edges_from(
+        (u, v, W[u, v] + W[v, u] * directed) for u, v in np.argwhere(A).tolist()
+    )
+    answers = dense_indices(view) | dense_walks(A, directed) | dense_directed(A)
+    penalty, rank = (float(lpr.score(net, [], m).attrs[m].split("=")[1]) for m in ("ease", "svd"))
+    answers |= {"ease": dense_ease(A, penalty), "svd": dense_svd(A, int(rank))}
+    if net.kind == "undirected":
+        answers["ease"] += answers["ease"].T
+    if net.kind == "two-mode":
+        block = np.s_[: net.n_left, net.n_left :]
+        answers["ease"][block] = dense_ease(A[block], penalty)
+        answers["svd"][block] = dense_svd(A[block], int(rank))
+    return answers
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("seed", "n"), [(0, 30), (1, 30), (2, 12), (3, 70)])
+def test_every_index_equals_its_dense_formula(kind, seed, n, monkeypatch):
+    if seed == 3:  # the routes of a large network
+        monkeypatch.setattr(inverse, "SMALL_CORE", 10)
+        monkeypatch.setattr(reconstruction, "SMALL", 10)
+    net = random_network(kind, seed, n)
+    u, v = net.space.spelled(*candidates(net))
+    scores, dense = lpr.score(net, net.labelled(u, v), indices_for(kind)), dense_answers(net)
+    for name in indices_for(kind):
+        np.testing.assert_allclose(scores[name], dense[name][u, v], atol=1e-9, err_msg=name)
+
+
+@pytest.mark.parametrize("groups", [2, 8])
+def test_the_rank_is_chosen_on_hidden_links(groups):
+    graph = nx.planted_partition_graph(groups, 160 // groups, 0.6, 0.02, seed=0)
+    assert lpr.score(graph, [], "svd").attrs["svd"] == f"r = {groups}"
 
 
 @pytest.mark.parametrize(
@@ -40,14 +69,15 @@ def test_renaming_nodes_and_swapping_ends_changes_no_score(seed):
     graph, rng = random_graph(seed), np.random.default_rng(seed)
     renamed = nx.empty_graph(f"n{x}" for x in rng.permutation(len(graph)))
     renamed.add_edges_from((f"n{u}", f"n{v}", data) for u, v, data in graph.edges(data=True))
-    methods = [*INDICES, "owa", lpr.OWA(indices=["cn", "l3", "pa"])]
+    untuned = [name for name in indices_for("undirected") if not INDICES[name].settings]
+    methods = [*untuned, "owa", lpr.OWA(indices=["cn", "l3", "pa"])]
     before = lpr.score(graph, all_pairs(graph), methods)
     after = lpr.score(renamed, [(f"n{v}", f"n{u}") for u, v in all_pairs(graph)], methods)
     # Matrix inverses carry rounding noise, so the global indices agree only to this tolerance.
     np.testing.assert_allclose(before.iloc[:, 2:], after.iloc[:, 2:], rtol=1e-9, atol=1e-11)
 
 
-@pytest.mark.parametrize("name", INDICES)
+@pytest.mark.parametrize("name", indices_for("undirected"))
 def test_an_index_that_declares_two_hops_is_zero_beyond_them(name):
     graph = random_graph(1)
     scores = lpr.score(graph, list(nx.non_edges(graph)), {"cn": "cn", "it": name})
@@ -55,8 +85,8 @@ def test_an_index_that_declares_two_hops_is_zero_beyond_them(name):
 
 
 def test_a_network_without_links_gives_no_evidence():
-    scores = lpr.score(nx.empty_graph(3), [(0, 1)], list(INDICES))
-    assert all(scores[name][0] == index.tags.no_evidence for name, index in INDICES.items())
+    scores = lpr.score(nx.empty_graph(3), [(0, 1)], indices_for("undirected"))
+    assert all(scores[name][0] == INDICES[name].tags.no_evidence for name in scores.columns[2:])
 
 
 def test_pairs_may_be_any_iterable_and_keep_their_order_and_labels():
@@ -97,10 +127,14 @@ def test_elimination_and_iteration_equal_the_dense_inverse(seed, large_core, mon
     monkeypatch.setattr(
         inverse.Inverse, "_iterates", lambda self, _: self.core.shape[0] > large_core
     )
-    graph = random_graph(seed, 60)
-    scores, dense = lpr.score(graph, all_pairs(graph), ["cosp", "act", "mfi"]), dense_indices(graph)
-    for name in "cosp", "act", "mfi":
-        np.testing.assert_allclose(scores[name], dense[name][scores.u, scores.v], atol=1e-9)
+    net, names = (
+        random_network(KINDS[seed % 3], seed, 30),
+        ["cosp", "act", "mfi", "katz", "ppr", "ease"],
+    )
+    u, v = net.space.spelled(*candidates(net))
+    scores, dense = lpr.score(net, net.labelled(u, v), names), dense_answers(net)
+    for name in names:
+        np.testing.assert_allclose(scores[name], dense[name][u, v], atol=1e-9, err_msg=name)
 
 
 def test_global_indices_on_a_long_ring():
@@ -116,9 +150,10 @@ def test_work_that_cannot_fit_is_refused_with_the_estimate(monkeypatch):
         lpr.score(random_graph(0), [(0, 1)], "mfi")
 
 
-def test_pwaf_refuses_negative_weights():
+@pytest.mark.parametrize("name", ["pwaf", "waa", "wra"])
+def test_an_index_of_strengths_refuses_negative_weights(name):
     with pytest.raises(lpr.InputError, match="has -2"):
-        lpr.score(nx.Graph([(0, 1, {"weight": -2}), (1, 2, {})]), [(0, 2)], "pwaf")
+        lpr.score(nx.Graph([(0, 1, {"weight": -2}), (1, 2, {})]), [(0, 2)], name)
 
 
 def test_many_pairs_of_a_sparse_network_equal_the_matrix_product():

@@ -2,11 +2,10 @@ import numba
 import pandas as pd
 from distributed import Client, LocalCluster
 from joblib import parallel_config
-from support import random_events, random_graph
+from support import indices_for, random_events, random_graph
 
 import lpr
 from lpr import study
-from lpr.indices import INDICES
 
 
 def everything(n_jobs):
@@ -41,7 +40,9 @@ def test_results_do_not_depend_on_the_number_of_threads(monkeypatch):
         net = lpr.load(random_graph(1, 700))
         test = lpr.split(net)[0][1]
         return [
-            lpr.evaluate(net, [*INDICES, "owa", "stack"], test=test, negatives=20_000),
+            lpr.evaluate(
+                net, [*indices_for("undirected"), "owa", "stack"], test=test, negatives=20_000
+            ),
             lpr.evaluate(net, ["aa", "owa", "nlc"], test=test),
             lpr.recommend(net, "aa"),
             lpr.forecast(random_events(0, 500, 100)),

@@ -5,10 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score, ndcg_score, roc_auc_score
-from support import random_events, random_graph, real
+from support import indices_for, random_events, random_graph, real
 
 import lpr
-from lpr.indices import INDICES
 from lpr.indices.kernels import two_hop
 from lpr.predictors.registry import read_methods
 from lpr.ranking import best, candidates, lists, measures
@@ -23,7 +22,7 @@ class Popularity:
         return lambda u, v: net.degree[u] + 2.0 * net.degree[v]
 
 
-METHODS = {name: name for name in [*INDICES, "owa", "stack"]} | {
+METHODS = {name: name for name in [*indices_for("undirected"), "owa", "stack"]} | {
     "wide owa": lpr.OWA(indices=["cn", "l3", "pa"]),
     "function": degree_gap,
     "object": Popularity(),

@@ -8,17 +8,19 @@ import numpy as np
 import pandas as pd
 
 from lpr.compute import Floats, Ints, read_only
-from lpr.data.labels import as_index
-from lpr.data.network import Network, counted, from_links
+from lpr.data.labels import Labelled, as_index
+from lpr.data.network import Network, counted, from_links, nodes_in_words
+from lpr.data.space import TWO_MODE, UNDIRECTED
 from lpr.errors import InputError, check_choice, check_count
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Events:
+class Events(Labelled):
     """u[i] contacts v[i] at t[i], in order of time. Make one with `lpr.load_events`.
 
-    Nodes are in order of first appearance, so no position depends on the future. Dates are held
-    as seconds since 1970. Self-loops are counted, and are in none of the arrays.
+    Nodes are in order of first appearance, so no position depends on the future. In two-mode events
+    that holds within each side, and u is the left node. Dates are held as seconds since 1970.
+    Self-loops are counted, and are in none of the arrays.
     """
 
     nodes: pd.Index
@@ -29,6 +31,8 @@ class Events:
     n_self_loops: int = 0
     name: str = "events"
     notes: tuple[str, ...] = ()
+    kind: str = UNDIRECTED
+    n_left: int = 0
 
     def __post_init__(self) -> None:
         for array in self.u, self.v, self.t:
@@ -37,10 +41,6 @@ class Events:
     def __setstate__(self, state: dict) -> None:
         vars(self).update(state)
         self.__post_init__()
-
-    @property
-    def n_nodes(self) -> int:
-        return len(self.nodes)
 
     @property
     def n_events(self) -> int:
@@ -57,13 +57,22 @@ class Events:
     def before(self, time: float) -> "Events":
         return self.between(-np.inf, time)
 
-    def known_nodes_only(self) -> "Events":
-        """Without the nodes that first appear after these events, which are last in order."""
-        return replace(self, nodes=self.nodes[: max(self.u.max(), self.v.max()) + 1])
+    def known_nodes(self) -> Ints:
+        """The positions of all nodes but those that first appear after these events."""
+        if self.kind == TWO_MODE:
+            return np.r_[0 : self.u.max() + 1, self.n_left : self.v.max() + 1]
+        return np.arange(max(self.u.max(), self.v.max()) + 1)
+
+    def among(self, members: Ints) -> "Events":
+        """The same events on the nodes at these increasing positions, which must hold them all."""
+        position = positions_among(members, self.n_nodes)
+        nodes, n_left = as_index(self.nodes[members]), int(np.searchsorted(members, self.n_left))
+        return replace(self, nodes=nodes, u=position[self.u], v=position[self.v], n_left=n_left)
 
     def network(self) -> Network:
         """All nodes, with each pair weighed by its number of events."""
-        return replace(from_links(self.nodes, self.u, self.v, directed=None), name=self.name)
+        net = from_links(self.nodes, self.u, self.v, None, self.kind, self.n_left)
+        return replace(net, name=self.name, notes=(f"{counted(len(self.t), 'event')} merged",))
 
     def when(self, time: float) -> str:
         if self.dated:
@@ -71,29 +80,47 @@ class Events:
         return f"{time:.10g}"
 
     def __repr__(self) -> str:
-        size = f"{counted(self.n_nodes, 'node')}, {counted(self.n_events, 'event')}"
+        size = f"{nodes_in_words(self)}, {counted(self.n_events, 'event')}"
         span = [f"from {self.when(self.t[0])} to {self.when(self.t[-1])}"] if len(self.t) else []
         loops = f"{counted(self.n_self_loops, 'self-loop')} among them dropped"
         return "\n  ".join([f"{self.name}: {size}", *self.notes, "; ".join([*span, loops])])
 
 
 def from_contacts(
-    nodes: pd.Index, u: Ints, v: Ints, t: Floats, dated: bool, notes: tuple[str, ...] = ()
+    nodes: pd.Index,
+    u: Ints,
+    v: Ints,
+    t: Floats,
+    dated: bool,
+    kind: str = UNDIRECTED,
 ) -> Events:
-    order = np.argsort(t, kind="stable")
-    ends, first_seen = pd.factorize(np.column_stack([u[order], v[order]]).ravel())
-    keep = ends[::2] != ends[1::2]
+    """Events from listed contacts, in any order of time. Nodes with no contact are left out."""
+    order, n_left = np.argsort(t, kind="stable"), 0
+    if kind == TWO_MODE:
+        (u, left), (v, right) = pd.factorize(u[order]), pd.factorize(v[order])
+        first_seen, n_left, v = np.r_[left, right], len(left), v + len(left)
+    else:
+        ends, first_seen = pd.factorize(np.column_stack([u[order], v[order]]).ravel())
+        u, v = ends[::2], ends[1::2]
+    keep = u != v
     if not keep.any():
         raise InputError("There is no event between two different nodes.")
-    u, v, t = ends[::2][keep], ends[1::2][keep], t[order][keep]
-    return Events(as_index(nodes[first_seen]), u, v, t, dated, int((~keep).sum()), notes=notes)
+    contacts = as_index(nodes[first_seen]), u[keep], v[keep], t[order][keep]
+    return Events(*contacts, dated, int((~keep).sum()), kind=kind, n_left=n_left)
+
+
+def positions_among(members: Ints, n_nodes: int) -> Ints:
+    """Where each of the nodes is among the members, or -1."""
+    position = np.full(n_nodes, -1)
+    position[members] = np.arange(len(members))
+    return position
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Snapshot(Network):
     """The network of one window's events. It has only the nodes that were active in it."""
 
-    everyone: pd.Index = field(kw_only=True)  # the labels of all the events' nodes
+    everyone: Events = field(kw_only=True)  # with all the nodes, and none of the events
     members: Ints = field(kw_only=True)  # where this snapshot's nodes are among them
 
 
@@ -146,12 +173,11 @@ def snapshot(events: Events, start: float, end: float) -> Snapshot:
     window = events.between(start, end)
     active = np.zeros(events.n_nodes, bool)
     active[window.u] = active[window.v] = True
-    members, position = np.flatnonzero(active), active.cumsum() - 1
-    nodes = as_index(events.nodes[members])
-    net = from_links(nodes, position[window.u], position[window.v], directed=None)
+    members = np.flatnonzero(active)
+    net = window.among(members).network()
     name = f"{events.name} from {events.when(start)} to {events.when(end)}"
-    parts = net.nodes, net.indptr, net.indices, net.weights, name, net.notes
-    return Snapshot(*parts, everyone=events.nodes, members=members)
+    parts = net.nodes, net.indptr, net.indices, net.weights, name, net.notes, net.kind, net.n_left
+    return Snapshot(*parts, everyone=events.take(slice(0)), members=members)
 
 
 def _instant(time: Any) -> float:

@@ -9,18 +9,19 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lpr.compute import Bools, Floats, Ints, kernel, read_only
-from lpr.data.labels import labels_at
+from lpr.compute import Bools, Floats, Ints, cached_on_owner, kernel, read_only
+from lpr.data.attributes import Attributes
+from lpr.data.labels import Labelled, as_index
 from lpr.data.limits import check_size
-from lpr.data.space import UNDIRECTED, Space
+from lpr.data.space import DIRECTED, TWO_MODE, UNDIRECTED
 from lpr.errors import InputError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Network:
-    """Nodes are labels to the user and positions 0..n-1 to the code. Make one with `lpr.load`.
+class Network(Labelled):
+    """An undirected, directed or two-mode network. Make one with `lpr.load`.
 
-    The neighbours of x are `indices[indptr[x]:indptr[x + 1]]`, in increasing order, and `weights`
+    The links from x go to `indices[indptr[x]:indptr[x + 1]]`, in increasing order, and `weights`
     runs beside `indices`. The two are unsigned, which spares kernels a test at every look-up.
     All arrays are read-only, since every method reads the same ones.
     """
@@ -31,6 +32,9 @@ class Network:
     weights: Floats
     name: str = "network"
     notes: tuple[str, ...] = ()
+    kind: str = UNDIRECTED
+    n_left: int = 0
+    node_data: Attributes | None = None
     cache: dict = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -38,36 +42,51 @@ class Network:
             read_only(array)
 
     @property
-    def space(self) -> Space:
-        return Space(UNDIRECTED, self.n_nodes)
-
-    @property
-    def n_nodes(self) -> int:
-        return len(self.nodes)
-
-    @property
     def n_links(self) -> int:
-        return len(self.indices) // 2
+        return len(self.indices) // (1 if self.kind == DIRECTED else 2)
 
     @property
     def n_non_links(self) -> int:
         return self.space.size - self.n_links
 
+    @property
+    def attributes(self) -> pd.DataFrame:
+        """A row for each node, by position."""
+        if self.node_data is None:
+            return pd.DataFrame(index=pd.RangeIndex(self.n_nodes))
+        return self.node_data.table.copy()
+
     @cached_property
-    def degree(self) -> Ints:
+    def out_degree(self) -> Ints:
         return read_only(np.diff(self.indptr).astype(np.int64))
 
     @property
-    def adjacency(self) -> sparse.csr_array:
-        """The matrix with a 1 for every link, whatever its weight. Copy it to change it."""
-        return copy(self._adjacency)  # shallow, as some of SciPy's edits swap a matrix's arrays
+    def in_degree(self) -> Ints:
+        return self.reverse.out_degree
 
     @cached_property
-    def _adjacency(self) -> sparse.csr_array:
-        matrix = self.matrix(np.ones(len(self.indices)))
-        for array in matrix.data, matrix.indices, matrix.indptr:
-            read_only(array)
-        return matrix
+    def degree(self) -> Ints:
+        """Each node's links, which in a directed network are those in and those out."""
+        return read_only(self.out_degree + (self.in_degree if self.kind == DIRECTED else 0))
+
+    @property
+    def adjacency(self) -> sparse.csr_array:
+        """The matrix with a 1 at [u, v] for every link, whatever its weight. It is read-only."""
+        return copy(_adjacency(self))  # shallow, as some of SciPy's edits swap a matrix's arrays
+
+    @property
+    def weighted_adjacency(self) -> sparse.csr_array:
+        return self.matrix(self.weights)
+
+    @property
+    def undirected(self) -> "Network":
+        """Without direction. The two links of a mutual pair become one, and add their weights."""
+        return _undirected(self) if self.kind == DIRECTED else self
+
+    @property
+    def reverse(self) -> "Network":
+        """With every link turned round."""
+        return _reverse(self) if self.kind == DIRECTED else self
 
     def matrix(self, values: Floats) -> sparse.csr_array:
         """A matrix with the given value for each entry of `indices`."""
@@ -76,8 +95,8 @@ class Network:
         return sparse.csr_array(parts, shape=(self.n_nodes, self.n_nodes))
 
     def arcs(self) -> tuple[Ints, Ints]:
-        """Each link in both directions, in the order of `indices`."""
-        return np.repeat(np.arange(self.n_nodes), self.degree), self.indices.astype(np.int64)
+        """The ends of each entry of `indices`. A link with no direction has two."""
+        return np.repeat(np.arange(self.n_nodes), self.out_degree), self.indices.astype(np.int64)
 
     def links(self) -> tuple[Ints, Ints]:
         """Each link once, as positions."""
@@ -94,33 +113,45 @@ class Network:
         weights[at >= 0] = self.weights[at[at >= 0]]
         return weights
 
-    def labelled(self, u: Ints, v: Ints) -> np.ndarray:
-        """Pairs of positions as an array of pairs of labels."""
-        return np.column_stack([np.asarray(labels_at(self.nodes, end)) for end in (u, v)])
-
     def without(self, u: Ints, v: Ints) -> "Network":
         """The same nodes, without these links. Each must be a link, and be given once."""
+        if self.kind != DIRECTED:
+            u, v = np.concatenate([u, v]), np.concatenate([v, u])
         keep = np.ones(len(self.indices), bool)
         keep[_entries(self.indptr, self.indices, u, v)] = False
-        keep[_entries(self.indptr, self.indices, v, u)] = False
-        lost = np.bincount(np.concatenate([u, v]) + 1, minlength=self.n_nodes + 1).cumsum()
+        lost = np.bincount(u + 1, minlength=self.n_nodes + 1).cumsum()
         indptr = (self.indptr - lost).astype(np.uint32)
-        return Network(self.nodes, indptr, self.indices[keep], self.weights[keep], self.name)
+        return replace(
+            self, indptr=indptr, indices=self.indices[keep], weights=self.weights[keep], notes=()
+        )
 
     def without_links(self) -> "Network":
-        no_arcs = np.zeros_like(self.indptr)
-        return replace(self, indptr=no_arcs, indices=self.indices[:0], weights=self.weights[:0])
+        return self.without(*self.links())
 
     def subnetwork(self, members: Ints) -> "Network":
         """The nodes at these increasing positions, and the links among them."""
-        part = self.matrix(self.weights)[members][:, members]
-        return replace(self, nodes=pd.Index(self.nodes[members].array), **_csr_fields(part))
+        return replace(
+            self,
+            nodes=as_index(self.nodes[members]),
+            n_left=int(np.searchsorted(members, self.n_left)),
+            node_data=self.node_data and self.node_data.take(members),
+            **_csr_fields(self.weighted_adjacency[members][:, members]),
+        )
 
     def to_networkx(self) -> Any:
+        """Two-mode nodes get the attribute `bipartite`, and (side, label) if labels are shared."""
         import networkx as nx
 
-        graph = nx.from_scipy_sparse_array(self.matrix(self.weights))
-        return nx.relabel_nodes(graph, dict(enumerate(self.nodes)))
+        empty = nx.DiGraph if self.kind == DIRECTED else nx.Graph
+        graph, labels = (
+            nx.from_scipy_sparse_array(self.weighted_adjacency, create_using=empty),
+            list(self.nodes),
+        )
+        if self.kind == TWO_MODE:
+            nx.set_node_attributes(graph, {x: int(x >= self.n_left) for x in graph}, "bipartite")
+            if not self.nodes.is_unique:
+                labels = [("left", x) for x in self.left] + [("right", x) for x in self.right]
+        return nx.relabel_nodes(graph, dict(enumerate(labels)))
 
     def __getstate__(self) -> dict:
         # A job for another process carries the network, and not all that was derived from it.
@@ -131,8 +162,10 @@ class Network:
         self.__post_init__()
 
     def __repr__(self) -> str:
-        size = f"{counted(self.n_nodes, 'node')}, {counted(self.n_links, 'link')}"
-        return "\n  ".join([f"{self.name}: {size}", *self.notes])
+        size = f"{nodes_in_words(self)}, {counted(self.n_links, 'link')}"
+        negative = int(np.sum(self.weights < 0)) // (1 if self.kind == DIRECTED else 2)
+        signs = [f"{counted(negative, 'link')} with a negative weight"] if negative else []
+        return "\n  ".join([f"{self.name}: {size}", *self.notes, *signs])
 
 
 def from_links(
@@ -140,13 +173,10 @@ def from_links(
     u: Ints,
     v: Ints,
     weights: Floats | None = None,
-    directed: int | None = 0,
-    notes: tuple[str, ...] = (),
+    kind: str = UNDIRECTED,
+    n_left: int = 0,
 ) -> Network:
-    """Make listed links undirected and simple, and note what that took. Repeats add their weights.
-
-    `directed` is how many of them the source called directed, or None if it does not say.
-    """
+    """A simple network from listed links: self-loops are dropped, and repeats add their weights."""
     n = len(nodes)
     check_size(n, "nodes")
     check_size(len(u), "links")
@@ -155,22 +185,39 @@ def from_links(
         raise InputError(f"A link has the weight {weights[~np.isfinite(weights)][0]}.")
     keep = u != v
     u, v, weights = u[keep].astype(np.int32), v[keep].astype(np.int32), weights[keep]
-    both_ways = np.concatenate([u, v]), np.concatenate([v, u])
-    matrix = sparse.coo_array((np.tile(weights, 2), both_ways), shape=(n, n)).tocsr()
-    direction = (
-        f"{counted(len(u), 'listed link')} read as undirected"
-        if directed is None
-        else f"{counted(directed, 'directed link')} made undirected"
-    )
-    tidied = (
-        f"{direction}, {counted(len(u) - matrix.nnz // 2, 'repeat')} merged, "
-        f"{counted(len(keep) - len(u), 'self-loop')} dropped"
-    )
-    return Network(nodes, **_csr_fields(matrix), notes=(*notes, tidied))
+    if kind != DIRECTED:
+        u, v, weights = np.concatenate([u, v]), np.concatenate([v, u]), np.tile(weights, 2)
+    matrix = sparse.coo_array((weights, (u, v)), shape=(n, n)).tocsr()
+    return Network(nodes, **_csr_fields(matrix), kind=kind, n_left=n_left)
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def nodes_in_words(data: Labelled) -> str:
+    if data.kind == TWO_MODE:
+        return f"two-mode, {len(data.left):,} + {len(data.right):,} nodes"
+    return ("directed, " if data.kind == DIRECTED else "") + counted(data.n_nodes, "node")
+
+
+@cached_on_owner
+def _adjacency(net: Network) -> sparse.csr_array:
+    matrix = net.matrix(np.ones(len(net.indices)))
+    for array in matrix.data, matrix.indices, matrix.indptr:
+        read_only(array)
+    return matrix
+
+
+@cached_on_owner
+def _undirected(net: Network) -> Network:
+    merged = from_links(net.nodes, *net.arcs(), net.weights)
+    return replace(merged, name=net.name, node_data=net.node_data)
+
+
+@cached_on_owner
+def _reverse(net: Network) -> Network:
+    return replace(net, **_csr_fields(net.weighted_adjacency.T.tocsr()))
 
 
 def _csr_fields(matrix: sparse.csr_array) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import numpy as np
 from lpr.compute import Bools, Ints
 
 UNDIRECTED, DIRECTED, TWO_MODE = KINDS = ("undirected", "directed", "two-mode")
+ONE_MODE = (UNDIRECTED, DIRECTED)
 
 
 @dataclass(frozen=True)

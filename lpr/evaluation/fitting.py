@@ -12,7 +12,7 @@ from lpr.errors import InputError, check_seed
 from lpr.evaluation.horizon import read_horizon
 from lpr.evaluation.periods import fit_for_next_period
 from lpr.predictors.protocol import Method, Model
-from lpr.predictors.registry import one_method
+from lpr.predictors.registry import check_kind, one_method
 
 
 def fit(data: Any, method: Any, seed: int = 0, horizon: Any = None) -> Model:
@@ -42,6 +42,7 @@ def fit_all(
     check_seed(seed)
     data = load_for(data, chosen)
     events, net = data if isinstance(data, Events) else None, load(data)
+    check_kind(chosen, net.kind)
     models = []
     for label, method in chosen.items():
         if isinstance(method, Model):
@@ -63,6 +64,8 @@ def fit_static(label: Any, method: Method, net: Network, seed: int) -> Model:
 def _check_fitted_on(model: Model, net: Network, events: Events | None, horizon: Any) -> None:
     is_same = model.net.nodes.equals(net.nodes) and model.net.space == net.space
     is_same = is_same and _same_arrays(model.net, net, "indptr", "indices", "weights")
+    if is_same and model.net.node_data is not net.node_data:
+        is_same = model.net.attributes.equals(net.attributes)
     if model.events is not None:
         is_same = is_same and _same_arrays(model.events, events, "u", "v", "t")
     if not is_same:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from lpr.compute import Ints
-from lpr.data.labels import labels_at, node_positions
 from lpr.data.loading import load_events
 from lpr.errors import InputError, check_count
 from lpr.evaluation.fitting import fit_all
@@ -14,7 +13,7 @@ from lpr.evaluation.horizon import read_horizon
 from lpr.evaluation.metrics import ranks
 from lpr.evaluation.prediction import ranked_table
 from lpr.predictors.protocol import Model
-from lpr.predictors.registry import one_method, unfitted_methods
+from lpr.predictors.registry import check_kind, one_method, unfitted_methods
 from lpr.ranking.candidates import Candidates
 from lpr.ranking.lists import Best, best_per_node
 
@@ -27,6 +26,7 @@ def forecast(
     horizon: Any = None,
     new_only: bool = False,
     seed: int = 0,
+    side: str = "left",
 ) -> pd.DataFrame:
     """Each node's k likeliest contacts in the `horizon` after the last event.
 
@@ -40,7 +40,7 @@ def forecast(
     events = load_events(events)
     check_count("k", k, 1)
     read_horizon(events, horizon)  # a static method does not read it, but a bad one is still bad
-    sources = node_positions(events.nodes, nodes)
+    sources = events.node_positions(nodes, side)
     (model,) = fit_all(events, one_method(method), seed, horizon)
     counts, best = _lists(model, sources, k, new_only, seed)
     table = ranked_table(model, best, ranks(counts))
@@ -63,6 +63,7 @@ def backtest(
     """
     events, chosen = load_events(events), unfitted_methods(methods)
     check_count("k", k, 1)
+    check_kind(chosen, events.kind)
     horizon = read_horizon(events, horizon)
     cut = horizon.opens(events, 1)
     past, last = events.before(cut), events.between(cut, np.inf)
@@ -70,18 +71,17 @@ def backtest(
         raise InputError("There are no events before the last period. Choose a shorter horizon.")
     if new_only:
         last = last.take(~past.network().linked(last.u, last.v))
-    past, truth, tables = past.known_nodes_only(), last.network(), []
-    known = np.arange(past.n_nodes)
+    members, truth, tables = past.known_nodes(), last.network(), []
+    past = past.among(members)
+    sources = past.space.sources
+    nodes = {"node": past.labels(sources), "partners": truth.out_degree[members[sources]]}
     for label, method in chosen.items():
         (model,) = fit_all(past, {label: method}, seed, horizon)
-        _, best = _lists(model, known, k, new_only, seed)
-        hits = np.bincount(best.u[truth.linked(best.u, best.v)], minlength=len(known))
-        columns = {"node": labels_at(events.nodes, known), "partners": truth.degree[known]}
-        tables.append(
-            pd.DataFrame(
-                {"method": [label] * len(known), **columns, "hits": hits, "precision": hits / k}
-            )
-        )
+        _, best = _lists(model, sources, k, new_only, seed)
+        came_true = truth.linked(members[best.u], members[best.v])
+        hits = np.bincount(best.u[came_true], minlength=len(sources))
+        columns = {"method": [label] * len(sources), **nodes, "hits": hits, "precision": hits / k}
+        tables.append(pd.DataFrame(columns))
     return pd.concat(tables, ignore_index=True)
 
 

@@ -28,9 +28,9 @@ def rank_metrics(link_scores: Floats, non_link_scores: Floats) -> dict[str, floa
 
 def list_metrics(truth: Network, sources: Ints, counts: Ints, v: Ints, k: int) -> dict[str, float]:
     """LightGCN's recall and NDCG of the sources' lists, each source having a link in `truth`."""
-    row, wanted = np.repeat(np.arange(len(sources)), counts), np.diff(truth.indptr)[sources]
+    row, wanted = np.repeat(np.arange(len(sources)), counts), truth.out_degree[sources]
     is_hit, gain = truth.linked(sources[row], v), 1 / np.log2(1 + ranks(counts))
-    ideal = np.cumsum(1 / np.log2(2 + np.arange(min(k, wanted.max()))))
+    ideal = np.cumsum(1 / np.log2(2 + np.arange(min(k, int(wanted.max())))))
     best = ideal[np.minimum(wanted, len(ideal)) - 1]
     return {
         "recall": float(np.mean(np.bincount(row, is_hit, len(sources)) / wanted)),

@@ -1,17 +1,20 @@
 """Teach a temporal method on the last periods of the events, so that it can score the next."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from lpr.compute import Floats
 from lpr.data.events import Events, snapshot
 from lpr.data.network import Network
 from lpr.errors import InputError
 from lpr.evaluation.horizon import Horizon
 from lpr.evaluation.windows import EARLIER_CUTS
+from lpr.indices.pairs import Pairs
 from lpr.predictors.protocol import Method, Scorer
 from lpr.predictors.questions import Queries, TrainingSet
-from lpr.ranking.shortlist import Shortlist
+from lpr.ranking.shortlist import Shortlist, by_in_degree
 
 LAGS = 3  # snapshots that a snapshot learner sees
 TRAINING_SOURCES = 2000  # per cut time, as are the bounds on ten negatives per positive:
@@ -31,7 +34,12 @@ def fit_for_next_period(
         training = TrainingSet(now, np.empty(0, bool))
     scorer = method.fit(training, seed)
     latest = events.between(horizon.opens(events, 1), np.inf).network()
-    return Scorer(lambda pairs: scorer(replace(now, u=pairs.u, v=pairs.v)), guides=(latest,))
+    return Scorer(partial(_score_now, scorer, now), guides=(latest.undirected,))
+
+
+def _score_now(scorer: Scorer, now: Queries, pairs: Pairs) -> Floats:
+    u, v = now.events.space.spelled(pairs.u, pairs.v)
+    return scorer(replace(now, u=u, v=v))
 
 
 def _known_at(events: Events, horizon: Horizon, periods_ago: float) -> Queries:
@@ -72,19 +80,22 @@ def _examples(
     """Candidates at an earlier cut, chosen without knowing what followed, and which came true."""
     known = _known_at(events, horizon, periods_ago)
     before, cut, close = (horizon.opens(events, periods_ago + step) for step in (1, 0, -1))
-    past = known.events.known_nodes_only()
-    net, space = past.network(), past.network().space
+    members = known.events.known_nodes()
+    past = known.events.among(members)
+    net, space = past.network(), past.space
     if space.size <= ALL_PAIRS:
         u, v = space.sample(space.size, rng)
     else:
         sources = np.sort(rng.permutation(space.sources)[:TRAINING_SOURCES])
-        guides = net, past.between(before, np.inf).network()
-        popular = tuple(np.argsort(-each.degree, kind="stable") for each in guides)
+        latest = past.between(before, np.inf).network()
+        guides = net.undirected, latest.undirected
+        popular = by_in_degree(net, sources), by_in_degree(latest, sources)
         short = Shortlist(
             net, net.without_links(), sources, width=WIDTH, guides=guides, popular=popular
         )
         far = space.keys(*space.sample(FAR * len(sources), rng))
         u, v = space.pairs(np.union1d(short.keys(), far))
+    u, v = members[u], members[v]
     answers = events.between(cut, close).network().linked(u, v)
     share = np.clip(10 * answers.sum(), FEWEST_NEGATIVES, MOST_NEGATIVES) / max(len(u), 1)
     kept = answers | (rng.random(len(u)) < share)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from lpr.compute import Ints
-from lpr.data.labels import labels_at, node_positions, pair_positions
 from lpr.data.loading import load
+from lpr.data.space import DIRECTED, TWO_MODE, UNDIRECTED
 from lpr.errors import InputError, check_count
 from lpr.evaluation.fitting import fit_all, load_for
 from lpr.evaluation.metrics import ranks
@@ -16,6 +16,8 @@ from lpr.predictors.protocol import Model
 from lpr.predictors.registry import one_method, read_methods, refuse_temporal
 from lpr.ranking.candidates import Candidates, non_links
 from lpr.ranking.lists import Best, best_overall, best_per_node
+
+DEFAULTS = {UNDIRECTED: "ra", DIRECTED: "bifan", TWO_MODE: "l3"}  # quick at any size
 
 
 def score(net: Any, pairs: Any, methods: Any, seed: int = 0) -> pd.DataFrame:
@@ -31,11 +33,11 @@ def score(net: Any, pairs: Any, methods: Any, seed: int = 0) -> pd.DataFrame:
     if {"u", "v"} & set(chosen):
         raise InputError("A method cannot be labelled 'u' or 'v': those columns hold the pairs.")
     data = load_for(net, chosen)
-    u, v = pair_positions(data.nodes, pairs)
+    u, v = data.pair_positions(pairs)
     models = fit_all(data, chosen, seed)
     net, terms = models[0].net, [term for model in models for term in model.tags.terms]
     batch = Pairs(net, u, v, terms)
-    columns = {"u": labels_at(net.nodes, batch.u), "v": labels_at(net.nodes, batch.v)}
+    columns = {"u": net.labels(u), "v": net.labels(v)}
     for model in models:
         scores = model(batch)
         is_shared = any(scores is other for other in columns.values())
@@ -46,35 +48,42 @@ def score(net: Any, pairs: Any, methods: Any, seed: int = 0) -> pd.DataFrame:
 
 
 def recommend(
-    net: Any, method: Any = "ra", k: int = 10, nodes: Any = None, seed: int = 0
+    net: Any, method: Any = None, k: int = 10, nodes: Any = None, seed: int = 0, side: str = "left"
 ) -> pd.DataFrame:
     """The k best unlinked candidates of each node: node, candidate, rank (from 1) and score.
 
     Ties go to the earlier node. If the method has a score that means "no evidence", candidates
-    with it are left out, so a node may get fewer than k.
+    with it are left out, so a node may get fewer than k. The default method is "ra", or "bifan" in
+    a directed network and "l3" in a two-mode one, where `side` says whose lists these are.
 
     >>> recommend(lpr.load("les-miserables"), "cn", k=1, nodes=["Cosette"])
           node candidate  rank  score
     0  Cosette   Fantine     1    5.0
     """
     check_count("k", k, 1)
-    chosen = one_method(method)
-    refuse_temporal(chosen)
     net = load(net)
-    sources = node_positions(net.nodes, nodes)
+    chosen = one_method(DEFAULTS[net.kind] if method is None else method)
+    refuse_temporal(chosen)
+    sources = net.node_positions(nodes, side)
     (model,) = fit_all(net, chosen, seed)
     counts, best = best_per_node(model, Candidates(model.net, model.net, sources), k, seed)
     return ranked_table(model, best, ranks(counts))
 
 
-def top_links(net: Any, method: Any = "ra", n: int = 100, seed: int = 0) -> pd.DataFrame:
+def top_links(net: Any, method: Any = None, n: int = 100, seed: int = 0) -> pd.DataFrame:
     """The n likeliest missing links of the whole network, each once: u, v, rank and score.
 
     Ties and "no evidence" are as in `recommend`. Given events, these are pairs that have not met.
 
     >>> top_links(lpr.load("les-miserables"), "cn", n=2)
+              u           v  rank  score
+    0   Eponine    Gavroche     1    8.0
+    1  Gavroche  Claquesous     2    8.0
     """
     check_count("n", n, 1)
+    if method is None:
+        net = load(net)
+        method = DEFAULTS[net.kind]
     (model,) = fit_all(net, one_method(method), seed)
     best = best_overall(model, non_links(model.net, model.net), n, seed)
     return ranked_table(model, best, 1 + np.arange(len(best.u)), ends=("u", "v"))
@@ -83,7 +92,7 @@ def top_links(net: Any, method: Any = "ra", n: int = 100, seed: int = 0) -> pd.D
 def ranked_table(
     model: Model, best: Best, rank: Ints, ends: tuple[str, str] = ("node", "candidate")
 ) -> pd.DataFrame:
-    labels = (labels_at(model.net.nodes, end) for end in (best.u, best.v))
+    labels = (model.net.labels(end) for end in (best.u, best.v))
     columns = dict(zip(ends, labels, strict=True)) | {"rank": rank, "score": best.scores}
     table = pd.DataFrame(columns, copy=False)
     table.attrs = model.notes | best.notes

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from lpr.compute import Ints, distinct
-from lpr.data.labels import pair_positions
 from lpr.data.loading import load
 from lpr.data.network import Network
 from lpr.data.sampling import link_folds
@@ -18,7 +17,7 @@ from lpr.evaluation.metrics import list_metrics
 from lpr.indices.pairs import Pairs
 from lpr.parallel import run_jobs
 from lpr.predictors.protocol import Method, Model
-from lpr.predictors.registry import refuse_temporal, unfitted_methods
+from lpr.predictors.registry import check_kind, refuse_temporal, unfitted_methods
 from lpr.ranking.candidates import Candidates, non_links
 from lpr.ranking.lists import best_per_node
 from lpr.ranking.measures import TOLERANCE, Measured, measure
@@ -61,6 +60,7 @@ def evaluate(
     """
     net, chosen = load(net), unfitted_methods(methods)
     refuse_temporal(chosen)
+    check_kind(chosen, net.kind)
     check_choice("protocol", protocol, ("holdout", "paper"))
     check_count("repeats", repeats, 1)
     check_seed(seed, repeats)
@@ -110,7 +110,7 @@ class _Trial:
 
     def _measure_lists(self, model: Model, training: Network, k: int, seed: list[int]) -> Measured:
         truth, sources = self.net.without(*training.links()), self.net.space.sources
-        sources = sources[np.diff(truth.indptr)[sources] > 0]
+        sources = sources[truth.out_degree[sources] > 0]
         counts, best = best_per_node(model, Candidates(model.net, training, sources), k, seed)
         return Measured(list_metrics(truth, sources, counts, best.v, k), not best.notes)
 
@@ -128,7 +128,7 @@ def _negatives(net: Network, negatives: Any) -> Any:
 
 def _given(net: Network, pairs: Any, name: str, are_links: bool) -> Ints:
     """The keys of the test links or of the non-links that a user gave, each once."""
-    u, v = pair_positions(net.nodes, pairs)
+    u, v = net.pair_positions(pairs)
     what = "links" if are_links else "non-links"
     if len(u) == 0:
         raise InputError(f"{name} holds no {what}.")

@@ -13,7 +13,7 @@ from lpr.evaluation.metrics import rank_metrics
 from lpr.parallel import run_jobs
 from lpr.predictors.protocol import Method
 from lpr.predictors.questions import Queries, TrainingSet
-from lpr.predictors.registry import temporal_methods
+from lpr.predictors.registry import check_kind, temporal_methods
 
 KINDS = ("random", "historical", "inductive")
 BATCH = 200
@@ -36,6 +36,7 @@ def evaluate_stream(
     2  edgebank       0   inductive  0.5  0.4
     """
     events, chosen = load_events(events), temporal_methods(methods)
+    check_kind(chosen, events.kind)
     check_count("repeats", repeats, 1)
     check_seed(seed, repeats)
     jobs = [(events, chosen, seed, repeat) for repeat in range(repeats)]

@@ -15,7 +15,7 @@ from lpr.evaluation.metrics import rank_metrics
 from lpr.parallel import progress, run_jobs
 from lpr.predictors.protocol import Method
 from lpr.predictors.questions import Queries, TrainingSet
-from lpr.predictors.registry import temporal_methods
+from lpr.predictors.registry import check_kind, temporal_methods
 from lpr.predictors.temporal.learners import SnapshotLearner
 
 NEGATIVES = 5  # per positive
@@ -48,6 +48,7 @@ def evaluate_snapshots(
     1   new        ...
     """
     events, chosen = load_events(events), temporal_methods(methods)
+    check_kind(chosen, events.kind)
     check_choice("protocol", protocol, ("forecast", "paper"))
     check_count("repeats", repeats, 1)
     check_seed(seed, repeats)

@@ -1,10 +1,22 @@
 """The table from name to index. A new index is one function and one row here."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from lpr.compute import Floats
-from lpr.indices import distance, laplacian, local, neighbourhood, walks
+from lpr.data.network import Network
+from lpr.data.space import DIRECTED, ONE_MODE
+from lpr.indices import (
+    diffusion,
+    directed,
+    distance,
+    laplacian,
+    local,
+    neighbourhood,
+    reconstruction,
+    walks,
+    weighted,
+)
 from lpr.indices.pairs import Pairs, Term, one
 from lpr.indices.tags import Tags
 
@@ -16,14 +28,20 @@ class Index:
     family: str
     formula: Formula
     tags: Tags
+    # Those that it chooses for each network.
+    settings: Mapping[str, Callable[[Network], float]] = field(default_factory=dict, compare=False)
 
 
 def _within_two_hops(*terms: Term, is_sum: bool = False) -> Tags:
-    return Tags(hops=2, no_evidence=0.0, terms=terms, is_sum=is_sum)
+    return Tags(ONE_MODE, hops=2, no_evidence=0.0, terms=terms, is_sum=is_sum)
 
 
 def _sum_of(term: Term) -> Tags:
     return _within_two_hops(term, is_sum=True)
+
+
+def _directed(hops: int | None) -> Tags:
+    return Tags((DIRECTED,), hops=hops, no_evidence=0.0)
 
 
 _ANY_DISTANCE = Tags(no_evidence=0.0)
@@ -47,11 +65,23 @@ INDICES = {
     "cosp": Index("global", laplacian.cosp, Tags(no_evidence=-1.0)),
     "act": Index("global", laplacian.act, _ANY_DISTANCE),
     "mfi": Index("global", laplacian.mfi, _ANY_DISTANCE),
+    "katz": Index("global", diffusion.katz, _ANY_DISTANCE),
+    "ppr": Index("global", diffusion.ppr, _ANY_DISTANCE),
+    "ease": Index("global", reconstruction.ease, _ANY_DISTANCE, {"λ": reconstruction.penalty}),
+    "svd": Index("global", reconstruction.svd, _ANY_DISTANCE, {"r": reconstruction.rank}),
     "cclp": Index("clustering", neighbourhood.cclp, _sum_of(neighbourhood.clustering)),
     "cclp2": Index("clustering", neighbourhood.cclp2, _within_two_hops()),
     "nlc": Index("clustering", neighbourhood.nlc, _within_two_hops()),
     "carcn": Index("clustering", neighbourhood.carcn, _within_two_hops(one)),
-    "pwaf": Index("weighted", neighbourhood.pwaf, _within_two_hops(one)),
+    "pwaf": Index("weighted", weighted.pwaf, _within_two_hops(one)),
+    "wcn": Index("weighted", weighted.wcn, _within_two_hops()),
+    "waa": Index("weighted", weighted.waa, _within_two_hops()),
+    "wra": Index("weighted", weighted.wra, _within_two_hops()),
+    "path": Index("directed", directed.path, _directed(hops=2)),
+    "cocitation": Index("directed", directed.cocitation, _directed(hops=2)),
+    "coupling": Index("directed", directed.coupling, _directed(hops=2)),
+    "bifan": Index("directed", directed.bifan, _directed(hops=None)),
+    "reciprocal": Index("directed", directed.reciprocal, _directed(hops=2)),
 }
 
 NINE = ("cn", "salton", "jaccard", "sorensen", "hpi", "hdi", "lhn", "aa", "ra")  # He et al.'s

@@ -14,7 +14,7 @@ def components(net: Network) -> Ints:
     from scipy.sparse.csgraph import connected_components
 
     # "strong" spares it a transpose.
-    return read_only(connected_components(net.adjacency, connection="strong")[1])
+    return read_only(connected_components(net.undirected.adjacency, connection="strong")[1])
 
 
 @cached_on_owner

@@ -1,19 +1,23 @@
-"""Chosen entries of the inverse of a sparse positive definite matrix, without forming it.
+"""Chosen entries of the inverse of a sparse matrix, without forming it.
 
-Most nodes of a real network have few links. Eliminating them, round by round, is a sparse Cholesky
+Most nodes of a real network have few links. Eliminating them, round by round, is a sparse LU
 factorisation that stops at the well connected core:
 
-    M⁻¹ = outer · outerᵀ + onto_core · core⁻¹ · onto_coreᵀ
+    M⁻¹ = left.outer · right.outerᵀ + left.onto_core · core⁻¹ · right.onto_coreᵀ
 
 The core is inverted densely or, if it is large and few entries are wanted, solved by iteration.
+M must need no pivoting: it is positive definite, or else I less a walk that dies out.
 """
+
+from copy import copy
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from lpr.compute import Bools, Floats, Ints, cached_on_owner, kernel
 from lpr.data.limits import check_memory
-from lpr.indices.kernels.traversals import Groups
+from lpr.indices.kernels.products import Sparse, add_dense_product, add_sparse_product, as_arrays
 from lpr.indices.pairs import Pairs
 from lpr.parallel import one_blas_thread
 
@@ -21,39 +25,65 @@ SMALL_CORE = 300  # below this, dense algebra is quicker than another round
 LARGE_CORE = 4000  # above this, iteration is considered
 MOST_LINKS = 32  # eliminating a node links all its neighbours, so busy nodes stay in the core
 
-Sparse = tuple[Ints, Ints, Floats]  # a CSR matrix's indptr, indices and data
+
+class Factors:
+    def __init__(self, outer: sparse.csr_array, onto_core: sparse.csr_array) -> None:
+        self.outer, self.onto_core = outer, onto_core
+
+    def eliminate(self, leaves: Bools, pivot: Floats, across: sparse.csr_array) -> "Factors":
+        taken = self.onto_core[:, leaves]
+        outer = sparse.hstack([self.outer, taken @ sparse.diags_array(pivot**-0.5)], format="csr")
+        step = sparse.diags_array(-1 / pivot) @ across
+        return Factors(outer, self.onto_core[:, ~leaves] + taken @ step)
+
+    def after(self, matrix: sparse.csr_array) -> "Factors":
+        return Factors(matrix @ self.outer, matrix @ self.onto_core)
+
+    @cached_property
+    def arrays(self) -> tuple[Sparse, Sparse]:
+        return as_arrays(self.outer.sorted_indices()), as_arrays(self.onto_core.sorted_indices())
 
 
 class Inverse:
-    def __init__(self, matrix: sparse.csr_array) -> None:
-        core, onto_core = matrix.tocsr(), sparse.eye_array(matrix.shape[0], format="csr")
-        outer = [onto_core[:, :0]]
+    def __init__(self, matrix: sparse.csr_array, symmetric: bool = True) -> None:
+        core, identity = matrix.tocsr(), sparse.eye_array(matrix.shape[0], format="csr")
+        left = right = Factors(identity[:, :0], identity)
         while core.shape[0] > SMALL_CORE:
-            links = np.diff(core.indptr) - 1
-            most = min(max(np.quantile(links, 0.4), 3), MOST_LINKS)
-            order = np.argsort(links, kind="stable")[: np.sum(links <= most)]
-            leaves = _unlinked_set(core.indptr, core.indices, order)
+            leaves = _leaves(core if symmetric else abs(core) + abs(core.T))
             if leaves.sum() < 0.03 * len(leaves):
                 break
-            pivot, across = core.diagonal()[leaves], core[leaves][:, ~leaves]
-            step = sparse.diags_array(-1 / pivot) @ across
-            outer.append(onto_core[:, leaves] @ sparse.diags_array(pivot**-0.5))
-            onto_core = onto_core[:, ~leaves] + onto_core[:, leaves] @ step
-            core = (core[~leaves][:, ~leaves] + across.T @ step).tocsr()
-        self.outer = sparse.hstack(outer, format="csr").sorted_indices()
-        self.onto_core, self.core = onto_core.sorted_indices(), core
-        self.factors = _arrays(self.outer), _arrays(self.onto_core)
+            pivot, rest = core.diagonal()[leaves], core[~leaves]
+            outward, inward = core[leaves][:, ~leaves], rest[:, leaves]
+            left = left.eliminate(leaves, pivot, outward)
+            right = left if symmetric else right.eliminate(leaves, pivot, inward.T)
+            core = (rest[:, ~leaves] - inward @ (sparse.diags_array(1 / pivot) @ outward)).tocsr()
+        self.left, self.right, self.core, self.symmetric = left, right, core, symmetric
         self.known_diagonal = np.full(matrix.shape[0], np.nan)
         self.cache: dict = {}
 
+    def between(self, before: sparse.csr_array, after: sparse.csr_array) -> "Inverse":
+        """before · M⁻¹ · afterᵀ, for its entries. It shares the core's inverse."""
+        product = copy(self)
+        product.left, product.right = self.left.after(before), self.right.after(after)
+        return product
+
+    def transposed(self) -> "Inverse":
+        """Of a product with a symmetric M."""
+        product = copy(self)
+        product.left, product.right = self.right, self.left
+        return product
+
     def entries(self, pairs: Pairs) -> Floats:
         """M⁻¹[u, v]."""
-        out, (outer, onto_core) = np.zeros(len(pairs)), self.factors
-        pairs.traverse(_add_outer, outer, self.outer.shape[1], out)
+        out, ordered = np.zeros(len(pairs)), self.left is not self.right or not self.symmetric
+        (left, left_onto), (right, right_onto) = self.left.arrays, self.right.arrays
+        width = self.left.outer.shape[1]
+        pairs.traverse(add_sparse_product, left, None, right, width, out, ordered=ordered)
         if self.core.shape[0] > LARGE_CORE and self._iterates(pairs.n_sources):
             self._add_core_by_iteration(pairs, out)
         else:
-            pairs.traverse(_add_core, onto_core, self._core_inverse(), out)
+            dense = self._core_inverse()
+            pairs.traverse(add_dense_product, left_onto, dense, right_onto, out, ordered=ordered)
         return out
 
     def diagonal(self, pairs: Pairs) -> tuple[Floats, Floats]:
@@ -64,13 +94,14 @@ class Inverse:
         self.known_diagonal[nodes] = self.entries(Pairs(pairs.net, nodes, nodes))
         return self.known_diagonal[pairs.u], self.known_diagonal[pairs.v]
 
+    @cached_on_owner
     def row_sums(self) -> Floats:
-        spread = self.onto_core.sum(axis=0)
+        spread = self.right.onto_core.sum(axis=0)
         if self.core.shape[0] > LARGE_CORE and self._iterates(1):
-            solved = self._solve_core(spread)
+            solved = solve(self.core, spread, self.symmetric)
         else:
             solved = np.einsum("ij,j", self._core_inverse(), spread)
-        return self.outer @ self.outer.sum(axis=0) + self.onto_core @ solved
+        return self.left.outer @ self.right.outer.sum(axis=0) + self.left.onto_core @ solved
 
     def _iterates(self, n_columns: int) -> bool:
         # Rough seconds. Past an hour, the dense route is tried and says what memory it lacks.
@@ -78,38 +109,52 @@ class Inverse:
         return n_columns * self.core.nnz * 1e-7 < dense
 
     def _add_core_by_iteration(self, pairs: Pairs, out: Floats) -> None:
-        u, v = sorted([pairs.u, pairs.v], key=lambda end: len(np.unique(end)))
-        for x in np.unique(u):
-            column = self._solve_core(self.onto_core[[x]].toarray()[0])
-            out[u == x] += self.onto_core[v[u == x]] @ column
-
-    def _solve_core(self, right: Floats) -> Floats:
-        from scipy.sparse.linalg import cg
-
-        with one_blas_thread():
-            solved, failed = cg(
-                self.core, right, rtol=1e-13, M=sparse.diags_array(1 / self.core.diagonal())
-            )
-        if failed:
-            raise RuntimeError("Conjugate gradients did not converge on this network's core.")
-        return solved
+        """One solve for each node at that end of the pairs which has fewer."""
+        by_u = pairs.u, self.left.onto_core, self.core.T, pairs.v, self.right.onto_core
+        by_v = pairs.v, self.right.onto_core, self.core, pairs.u, self.left.onto_core
+        near, onto, core, far, back = min(by_u, by_v, key=lambda way: len(np.unique(way[0])))
+        for x in np.unique(near):
+            column = solve(core, onto[[x]].toarray()[0], self.symmetric)
+            out[near == x] += back[far[near == x]] @ column
 
     @cached_on_owner
     def _core_inverse(self) -> Floats:
         from scipy.linalg import inv
 
         size = self.core.shape[0]
-        work = f"A global index on this network, whose core has {size:,} nodes,"
-        check_memory(
-            2 * 8 * size**2, work, "Score fewer pairs, or use a quasi-local index like l3."
-        )
-        self.cache["is inverted"], dense = True, self.core.toarray(order="F")
-        with one_blas_thread():
-            return inv(dense, True, False, assume_a="pos").T if size else dense
+        check_dense_inverse(size)
+        dense = self.core.T.toarray(order="F")
+        if size:
+            with one_blas_thread():
+                dense = inv(dense, True, False, assume_a="pos" if self.symmetric else "gen").T
+        if not self.symmetric:
+            dense[dense < 1e-15] = 0  # pivoting leaves noise where no walk leads
+        self.cache["is inverted"] = True
+        return dense
 
 
-def _arrays(matrix: sparse.csr_array) -> Sparse:
-    return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), matrix.data
+def check_dense_inverse(size: int) -> None:
+    work = f"A global index on this network, whose core has {size:,} nodes,"
+    check_memory(2 * 8 * size**2, work, "Score fewer pairs, or use a quasi-local index like l3.")
+
+
+def solve(matrix: sparse.sparray, right: Floats, symmetric: bool = True) -> Floats:
+    from scipy.sparse.linalg import cg, gmres
+
+    scaling = sparse.diags_array(1 / matrix.diagonal())
+    with one_blas_thread():
+        solved, failed = (cg if symmetric else gmres)(matrix, right, rtol=1e-13, M=scaling)
+    if failed:
+        raise RuntimeError("An iterative solve did not converge on this network.")
+    return solved
+
+
+def _leaves(pattern: sparse.csr_array) -> Bools:
+    """Nodes with few links, and none among themselves."""
+    links = np.diff(pattern.indptr) - 1
+    most = min(max(np.quantile(links, 0.4), 3), MOST_LINKS)
+    order = np.argsort(links, kind="stable")[: np.sum(links <= most)]
+    return _unlinked_set(pattern.indptr, pattern.indices, order)
 
 
 @kernel
@@ -122,43 +167,3 @@ def _unlinked_set(indptr: Ints, indices: Ints, order: Ints) -> Bools:
             for e in range(indptr[x], indptr[x + 1]):
                 barred[indices[e]] = True
     return taken
-
-
-@kernel
-def _add_outer(groups: Groups, outer: Sparse, n_columns: int, out: Floats) -> None:
-    (sources, starts, targets, rows), (indptr, at, values) = groups, outer
-    row = np.zeros(n_columns)
-    for s, x in enumerate(sources):
-        for e in range(indptr[x], indptr[x + 1]):
-            row[at[e]] = values[e]
-        for i in range(starts[s], starts[s + 1]):
-            out[rows[i]] += _dot(outer, targets[i], row)
-        for e in range(indptr[x], indptr[x + 1]):
-            row[at[e]] = 0
-
-
-@kernel
-def _add_core(groups: Groups, onto_core: Sparse, dense: Floats, out: Floats) -> None:
-    (sources, starts, targets, rows), (indptr, at, values) = groups, onto_core
-    row = np.empty(len(dense))
-    for s, x in enumerate(sources):
-        if 30 * (starts[s + 1] - starts[s]) < len(dense):  # too few targets to pay for a whole row
-            for i in range(starts[s], starts[s + 1]):
-                for e in range(indptr[x], indptr[x + 1]):
-                    out[rows[i]] += values[e] * _dot(onto_core, targets[i], dense[at[e]])
-            continue
-        row[:] = 0
-        for e in range(indptr[x], indptr[x + 1]):
-            share, through = values[e], dense[at[e]]
-            for c in range(len(row)):
-                row[c] += share * through[c]
-        for i in range(starts[s], starts[s + 1]):
-            out[rows[i]] += _dot(onto_core, targets[i], row)
-
-
-@kernel
-def _dot(matrix: Sparse, y: int, vector: Floats) -> float:
-    (indptr, at, values), total = matrix, 0.0
-    for e in range(indptr[y], indptr[y + 1]):
-        total += values[e] * vector[at[e]]
-    return total

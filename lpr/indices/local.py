@@ -7,6 +7,7 @@ import numpy as np
 
 from lpr.compute import Floats, cached_on_owner
 from lpr.data.network import Network
+from lpr.data.space import DIRECTED
 from lpr.indices.pairs import Pairs, degree, one
 
 
@@ -39,7 +40,7 @@ def salton(pairs: Pairs) -> Floats:
     >>> salton(leaders).round(3)
     array([0.243])
     """
-    return _cn_over(pairs, np.sqrt(pa(pairs)))
+    return _cn_over(pairs, np.sqrt(pairs.ku * pairs.kv))
 
 
 @cached_on_owner
@@ -89,7 +90,7 @@ def lhn(pairs: Pairs) -> Floats:
     >>> lhn(leaders) * 272
     array([4.])
     """
-    return _cn_over(pairs, pa(pairs))
+    return _cn_over(pairs, pairs.ku * pairs.kv)
 
 
 def aa(pairs: Pairs) -> Floats:
@@ -113,7 +114,11 @@ def ra(pairs: Pairs) -> Floats:
 def pa(pairs: Pairs) -> Floats:
     """Preferential attachment: kx·ky. Barabási and Albert 1999.
 
+    In a directed network, it is x's links out times y's links in.
+
     >>> pa(leaders)
     array([272.])
     """
+    if pairs.original.kind == DIRECTED:
+        return pairs.original.out_degree[pairs.u] * pairs.original.in_degree[pairs.v] * 1.0
     return pairs.ku * pairs.kv

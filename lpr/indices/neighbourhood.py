@@ -1,4 +1,4 @@
-"""The indices that look at the links around the common neighbours Z: clustering, and PWAF.
+"""The indices that look at the links around the common neighbours Z.
 
 C(z) is z's clustering coefficient, and CN(x, z) counts the common neighbours of x and z.
 """
@@ -7,7 +7,6 @@ import numpy as np
 
 from lpr.compute import Floats, Ints, cached_on_owner, kernel, read_only
 from lpr.data.network import Network, entry
-from lpr.errors import InputError
 from lpr.indices.kernels.traversals import Groups
 from lpr.indices.local import cn
 from lpr.indices.pairs import Pairs
@@ -21,7 +20,8 @@ def triangles(net: Network) -> Floats:
 
 @cached_on_owner
 def clustering(net: Network) -> Floats:
-    """Each node's clustering coefficient, by position."""
+    """Each node's clustering coefficient, by position. Direction is ignored."""
+    net = net.undirected
     closed = np.bincount(net.indices, triangles(net), net.n_nodes)
     return read_only(closed / np.maximum(net.degree * (net.degree - 1), 1))
 
@@ -76,25 +76,6 @@ def carcn(pairs: Pairs) -> Floats:
     pairs.take(several).traverse(_links_among_common, pairs.net.indptr, pairs.net.indices, found)
     inside[several] = found
     return cn(pairs) * inside
-
-
-def pwaf(pairs: Pairs) -> Floats:
-    """Path weight aggregation: 1 if linked, else min(1, SOP / (10·√(2·CN))). Kumar et al. 2022.
-
-    SOP sums the weights of the links x-z and z-y over Z. This is the chapter's Algorithm 2.
-
-    >>> pwaf(leaders).round(3)
-    array([0.742])
-    """
-    if (lightest := _lightest(pairs.net)) < 0:
-        raise InputError(f"pwaf needs weights of 0 or more, and {pairs.net.name} has {lightest:g}.")
-    per_path = arc_sums(pairs, pairs.net.weights) / (10 * np.sqrt(2 * np.maximum(cn(pairs), 1)))
-    return np.where(pairs.linked, 1.0, np.minimum(per_path, 1))
-
-
-@cached_on_owner
-def _lightest(net: Network) -> float:
-    return float(net.weights.min(initial=0))
 
 
 def arc_sums(pairs: Pairs, values: Floats) -> Floats:

@@ -9,6 +9,7 @@ import numpy as np
 from lpr.compute import Bools, Floats, Ints, cached_on_owner
 from lpr.data.network import Network
 from lpr.indices.kernels import spreading
+from lpr.indices.kernels.products import Sparse, add_sparse_product, partial_dots
 from lpr.indices.kernels.traversals import Groups, common_neighbour_sums, grouped
 from lpr.parallel import in_threads
 
@@ -17,14 +18,17 @@ Term = Callable[[Network], Floats]
 
 
 class Pairs:
-    """Pairs (u[i], v[i]) of positions in `net`. Terms named up front are summed in one pass."""
+    """Pairs (u[i], v[i]) of positions in `net`. Terms named up front are summed in one pass.
+
+    Most formulas ignore direction, so `pairs.net` has none. `pairs.original` is as it was given.
+    """
 
     def __init__(self, net: Network, u: Ints, v: Ints, terms: Iterable[Term] = ()) -> None:
         self.u = np.ascontiguousarray(u)
         self._start(net, v, terms)
 
     def _start(self, net: Network, v: Ints, terms: Iterable[Term]) -> None:
-        self.net, self.v = net, np.ascontiguousarray(v)
+        self.original, self.net, self.v = net, net.undirected, np.ascontiguousarray(v)
         self.terms = tuple(dict.fromkeys(terms))
         self.sums: dict[Term, Floats] = {}
         self.cache: dict = {}
@@ -33,7 +37,7 @@ class Pairs:
         return len(self.v)
 
     def take(self, kept: Bools) -> "Pairs":
-        return Pairs(self.net, self.u[kept], self.v[kept], self.terms)
+        return Pairs(self.original, self.u[kept], self.v[kept], self.terms)
 
     def traverse(self, traversal: Callable, *arguments: Any, ordered: bool = False) -> None:
         """Run a kernel over the pairs, a source at a time. If `ordered`, the source is always u."""
@@ -68,6 +72,26 @@ class Pairs:
         out, net = np.zeros((len(steps), len(tolls), len(self))), self.net
         weighing = _toll_values(net, tolls), (0,) * len(tolls)
         self.traverse(spreading.walk_sums, net.indptr, net.indices, *weighing, steps.start, out)
+        return out
+
+    def product(self, *factors: Sparse) -> Floats:
+        """(first · lastᵀ)[u, v] or (first · middle · lastᵀ)[u, v], for sparse matrices."""
+        (first, *middle, last), out = factors, np.zeros(len(self))
+        width = 1 + max(int(indices.max(initial=0)) for _, indices, _ in factors[-2:])
+        between = middle[0] if middle else None
+        self.traverse(add_sparse_product, first, between, last, width, out, ordered=True)
+        return out
+
+    def dots(self, left: Floats, right: Floats, cuts: Iterable[int] = ()) -> Floats:
+        """[cut, pair]: the dot product of left[u] and right[v], or of their first columns."""
+        widths = np.array([*cuts] or [left.shape[1]])
+        out = np.empty((len(widths), len(self)))
+
+        def run(part: int, parts: int) -> None:
+            mine = slice(len(self) * part // parts, len(self) * (part + 1) // parts)
+            partial_dots(left, right, self.u[mine], self.v[mine], widths, out[:, mine])
+
+        in_threads(run, worthwhile=len(self) > 10_000)
         return out
 
     @cached_property
@@ -112,7 +136,7 @@ class Rows(Pairs):
     def take(self, kept: Bools) -> "Rows":
         at = np.flatnonzero(kept)
         layout = self.sources, np.searchsorted(at, self.ends), self.v[at]
-        return Rows(self.net, *layout, self.terms, self.n_sources)
+        return Rows(self.original, *layout, self.terms, self.n_sources)
 
     def _groups(self, ordered: bool, part: int, parts: int) -> Groups:
         bounds = np.r_[0, self.ends]

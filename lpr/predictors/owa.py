@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from lpr.compute import Floats, kernel
 from lpr.data.network import Network
 from lpr.data.sampling import sample_non_links
-from lpr.errors import check_choice
-from lpr.indices import INDICES, NINE, Formula
+from lpr.data.space import KINDS
+from lpr.indices import NINE, Formula
 from lpr.indices.pairs import Pairs
 from lpr.indices.tags import Tags
 from lpr.predictors.protocol import Method, Scorer
+from lpr.predictors.users import as_tuple, member, name_of
 from lpr.predictors.weights import check_weights, owa_weights
 
 
@@ -21,7 +24,7 @@ class OWA(Method):
     """Scale a pair's indices, sort them, and weigh each by its rank.
 
     With `shares` the sorted values are first divided by their sum, as in the paper's Eq. 22.
-    Without, this is Yager's plain operator (Eq. 18).
+    Without, this is Yager's plain operator (Eq. 18). `indices` may hold your own functions.
 
     >>> lpr.score(lpr.load("karate"), [(0, 33)], {"mine": OWA(0.9, "mvm", ["cn", "ra", "aa"])})
        u   v     mine
@@ -30,39 +33,37 @@ class OWA(Method):
 
     orness: float = 0.7
     weights: str = "mem"
-    indices: Sequence[str] = NINE
+    indices: Sequence[Any] = NINE
     shares: bool = True
 
     def __post_init__(self) -> None:
-        names = (self.indices,) if isinstance(self.indices, str) else tuple(self.indices)
-        object.__setattr__(self, "indices", names)
-        for name in names:
-            check_choice("index", name, INDICES)
-        check_weights(len(names), self.orness, self.weights)
+        object.__setattr__(self, "indices", as_tuple(self.indices))
+        check_weights(len([member(each) for each in self.indices]), self.orness, self.weights)
 
     @property
     def tags(self) -> Tags:
-        members = [INDICES[name].tags for name in self.indices]
+        members = [member(each).tags for each in self.indices]
         return Tags(
+            kinds=tuple(kind for kind in KINDS if all(kind in each.kinds for each in members)),
             hops=2 if all(each.hops for each in members) else None,
-            no_evidence=0.0,
+            no_evidence=None if any(each.no_evidence is None for each in members) else 0.0,
+            cost=max(each.cost for each in members),
+            thread_safe=all(each.thread_safe for each in members),
             terms=tuple(term for each in members for term in each.terms),
         )
 
     def fit(self, net: Network, seed: int = 0) -> Scorer:
         weights = owa_weights(len(self.indices), self.orness, self.weights)
-        members = [scaled(name, net, seed) for name in self.indices]
-
-        def score(pairs: Pairs) -> Floats:
-            return ordered_average(
-                np.stack([each(pairs) for each in members]), weights, self.shares
-            )
-
-        return Scorer(score)
+        members = [_scaled(each, net, seed) for each in self.indices]
+        return Scorer(partial(_average, members, weights, self.shares))
 
     def __str__(self) -> str:
-        members = "" if self.indices == NINE else f", {'+'.join(self.indices)}"
+        members = "" if self.indices == NINE else f", {'+'.join(map(name_of, self.indices))}"
         return f"owa({self.orness:g}, {self.weights}{members}{'' if self.shares else ', plain'})"
+
+
+def _average(members: list[Formula], weights: Floats, shares: bool, pairs: Pairs) -> Floats:
+    return ordered_average(np.stack([each(pairs) for each in members]), weights, shares)
 
 
 def upper_bound(name: str, n_nodes: int) -> float:
@@ -70,15 +71,23 @@ def upper_bound(name: str, n_nodes: int) -> float:
     return max(n_nodes - 2, 1) / {"ra": 2, "aa": np.log(2)}.get(name, 1)
 
 
-def scaled(name: str, net: Network, seed: int = 0) -> Formula:
-    """An index on [0, 1]: over its bound, or else as its quantile among unlinked pairs."""
-    formula = INDICES[name].formula
-    if name in NINE:
-        factor = 1 / upper_bound(name, net.n_nodes)
-        return lambda pairs: formula(pairs) * factor
+def _scaled(given: Any, net: Network, seed: int) -> Formula:
+    """A member on [0, 1]: over its bound, or else as its quantile among unlinked pairs."""
+    method = member(given)
+    scorer = method.fit(net, seed)
+    if given in NINE:
+        return partial(_times, scorer, 1 / upper_bound(given, net.n_nodes))
     sample = sample_non_links(net, 200_000, np.random.default_rng(seed))
-    usual = np.sort(formula(Pairs(net, *sample)))
-    return lambda pairs: quantile_among(usual, formula(pairs))
+    return partial(_quantile, scorer, np.sort(scorer(Pairs(net, *sample))), method.tags.no_evidence)
+
+
+def _times(scorer: Scorer, factor: float, pairs: Pairs) -> Floats:
+    return scorer(pairs) * factor
+
+
+def _quantile(scorer: Scorer, usual: Floats, no_evidence: float | None, pairs: Pairs) -> Floats:
+    scores = scorer(pairs)
+    return np.where(scores == no_evidence, 0, quantile_among(usual, scores))
 
 
 def quantile_among(usual: Floats, values: Floats) -> Floats:

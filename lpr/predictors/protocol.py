@@ -50,7 +50,8 @@ class IndexMethod(Method):
         return self.index.tags
 
     def fit(self, net: Network, seed: int = 0) -> Scorer:
-        return Scorer(self.index.formula)
+        chosen = (f"{name} = {choose(net):g}" for name, choose in self.index.settings.items())
+        return Scorer(self.index.formula, note=", ".join(chosen))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lpr.compute import Bools, Floats, Ints
-from lpr.data.events import Events, Snapshot
+from lpr.data.events import Events, Snapshot, positions_among
 from lpr.data.network import Network
 from lpr.errors import InputError
 from lpr.indices.pairs import Pairs
@@ -20,7 +20,7 @@ from lpr.predictors.users import checked, name_of
 class Queries:
     """Will u[i] and v[i] be in contact? Features are cached here, so that methods share them.
 
-    About a coming window, `events` and `snapshots` stop where it opens, and direction is ignored.
+    About a coming window, `events` and `snapshots` stop where it opens.
     In a stream, `t` gives each query its own time, and only events before it may be read.
     """
 
@@ -34,6 +34,13 @@ class Queries:
     def take(self, rows: Any) -> "Queries":
         t = None if self.t is None else self.t[rows]
         return replace(self, u=self.u[rows], v=self.v[rows], t=t)
+
+    def on(self, net: Network, members: Ints) -> tuple[Bools, Pairs]:
+        """Which queries have both ends among `members`, the nodes of `net`, and those pairs."""
+        position = positions_among(members, self.events.n_nodes)
+        u, v = position[self.u], position[self.v]
+        is_within = (u >= 0) & (v >= 0)
+        return is_within, Pairs(net, u[is_within], v[is_within])
 
     def require_window(self, method: Any) -> None:
         if self.t is not None:
@@ -84,13 +91,13 @@ class StaticOnEvents(Method):
 
         def score(queries: Queries) -> Floats:
             queries.require_window("A static method")
-            past = queries.events
+            past, members = queries.events, queries.events.known_nodes()
             if past not in fitted:
-                net = past.known_nodes_only().network()
+                net = past.among(members).network()
                 fitted[past] = net, self.method.fit(net, seed)
             net, scorer = fitted[past]
-            is_known = np.maximum(queries.u, queries.v) < net.n_nodes
-            known = scorer(Pairs(net, queries.u[is_known], queries.v[is_known]))
+            is_known, pairs = queries.on(net, members)
+            known = scorer(pairs)
             # Of a node that is still to come it can say nothing, so those pairs go last.
             unknown = self.tags.no_evidence
             scores = np.full(

@@ -1,10 +1,11 @@
 """Every named method, and the reading of a `methods` argument."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
+from lpr.data.space import TWO_MODE
 from lpr.errors import InputError, unknown
 from lpr.indices import INDICES, SEVENTEEN
 from lpr.indices.tags import Tags
@@ -15,7 +16,7 @@ from lpr.predictors.stack.model import Stack
 from lpr.predictors.temporal.forecaster import MEMORY, Decay, EventOWA, Forecaster, edgebank
 from lpr.predictors.temporal.learners import CLASSIFIERS, SnapshotLearner
 from lpr.predictors.temporal.proxm import proxm
-from lpr.predictors.users import UsersMethod, name_of
+from lpr.predictors.users import UsersMethod, as_tuple, name_of
 
 SIX = ("salton", "jaccard", "sorensen", "hpi", "hdi", "lhn")
 
@@ -75,8 +76,10 @@ def methods() -> pd.DataFrame:
     for name, (family, text) in described.items():
         tags = NAMED[name].tags
         takes = "events" if tags.needs_times else "network"
-        rows.append((name, takes, family, tags.hops is not None, text))
-    return pd.DataFrame(rows, columns=["method", "takes", "family", "two_hop", "description"])
+        rows.append((name, takes, family, tags.hops is not None, ", ".join(tags.kinds), text))
+    return pd.DataFrame(
+        rows, columns=["method", "takes", "family", "two_hop", "kinds", "description"]
+    )
 
 
 def read_methods(given: Any) -> dict[Any, Method | Model]:
@@ -84,8 +87,8 @@ def read_methods(given: Any) -> dict[Any, Method | Model]:
     if isinstance(given, Mapping):
         labelled = dict(given)
     else:
-        labelled, is_one = {}, isinstance(given, str) or not isinstance(given, Iterable)
-        for each in [given] if is_one or hasattr(given, "fit") else given:
+        labelled = {}
+        for each in as_tuple(given):
             if labelled.setdefault(name_of(each), each) != each:
                 raise InputError(
                     f"Two methods are called {name_of(each)!r}. Give a dict to label them."
@@ -128,6 +131,21 @@ def refuse_temporal(chosen: Mapping[Any, Method | Model]) -> None:
         if method.tags.needs_times:
             raise InputError(
                 f"{label} needs events with times: see evaluate_snapshots and forecast."
+            )
+
+
+def check_kind(chosen: Mapping[Any, Method | Model], kind: str) -> None:
+    for label, method in chosen.items():
+        if kind not in method.tags.kinds:
+            why = (
+                "It is 0 for every pair across the sides"
+                if kind == TWO_MODE
+                else "It needs kind='directed'"
+            )
+            able = [name for name in (*INDICES, *ENSEMBLES) if kind in NAMED[name].tags.kinds]
+            raise InputError(
+                f"{label} does not work on {kind} networks. {why}. These do: {', '.join(able)}, "
+                f"and with times {', '.join(EVENT_METHODS)}."
             )
 
 

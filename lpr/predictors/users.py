@@ -1,6 +1,6 @@
 """A user's own method, held to the protocol's promises."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -12,11 +12,12 @@ import numpy as np
 
 from lpr.compute import Floats, Ints
 from lpr.data.network import Network
-from lpr.data.space import UNDIRECTED
-from lpr.errors import InputError
+from lpr.data.space import KINDS, ONE_MODE, UNDIRECTED
+from lpr.errors import InputError, check_choice
+from lpr.indices import INDICES
 from lpr.indices.pairs import Pairs
 from lpr.indices.tags import FUNCTION, Tags
-from lpr.predictors.protocol import Method, Scorer
+from lpr.predictors.protocol import IndexMethod, Method, Model, Scorer
 
 WITNESSES = 8  # pairs of each call that are asked about again in the next
 ROUNDING = 1e-5  # allows for single precision
@@ -51,7 +52,8 @@ class UsersMethod(Method):
             expected = "0, as it is two_hop" if two_hop else "a number"
             raise InputError(f"The no_evidence of {self} must be {expected}, not {no_evidence!r}.")
         hops = 2 if two_hop else None
-        return Tags(hops=hops, no_evidence=no_evidence, cost=FUNCTION, thread_safe=False)
+        kinds = ONE_MODE if two_hop else KINDS
+        return Tags(kinds, hops=hops, no_evidence=no_evidence, cost=FUNCTION, thread_safe=False)
 
     def fit(self, net: Network, seed: int = 0) -> Scorer:
         if not hasattr(self.given, "fit"):
@@ -63,6 +65,22 @@ class UsersMethod(Method):
 
     def __str__(self) -> str:
         return name_of(self.given)
+
+
+def member(given: Any) -> Method:
+    """A part of an ensemble: an index by name, another static method, or the user's own."""
+    if isinstance(given, str):
+        check_choice("index", given, INDICES)
+        return IndexMethod(INDICES[given])
+    if isinstance(given, Model) or (isinstance(given, Method) and given.tags.needs_times):
+        raise InputError(f"{given} cannot be in an ensemble, which takes unfitted static methods.")
+    return given if isinstance(given, Method) else UsersMethod(given)
+
+
+def as_tuple(given: Any) -> tuple:
+    """One name or method, or several."""
+    is_one = isinstance(given, str) or hasattr(given, "fit") or not isinstance(given, Iterable)
+    return (given,) if is_one else tuple(given)
 
 
 def name_of(given: Any) -> str:
@@ -98,7 +116,7 @@ class _Guarded:
     def __call__(self, pairs: Pairs) -> Floats:
         if len(pairs) == 0:
             return np.empty(0)
-        space = pairs.net.space
+        space = pairs.original.space
         u, v = space.spelled(pairs.u, pairs.v)
         if space.kind != UNDIRECTED:
             return self._ask(u, v)

@@ -40,7 +40,7 @@ class TopN:
         at = np.flatnonzero(scores >= last - TIE * abs(last))
         at = at[scores[at] != self.no_evidence] if self.no_evidence is not None else at
         u = rows.sources[np.searchsorted(rows.ends, at, "right")]
-        self._offer(rows.net.space.keys(u, rows.v[at]), scores[at])
+        self._offer(rows.original.space.keys(u, rows.v[at]), scores[at])
 
     def merge(self, later: "TopN") -> None:
         self._offer(later.keys, later.scores)

@@ -7,6 +7,7 @@ import numpy as np
 
 from lpr.compute import Bools, Ints, distinct, kernel
 from lpr.data.network import Network
+from lpr.data.space import TWO_MODE
 from lpr.indices.kernels.two_hop import two_hop_blocks
 from lpr.indices.pairs import Rows, Term, one, term_values
 from lpr.indices.tags import Tags
@@ -60,9 +61,9 @@ class Candidates:
 
     def within(self, hops: int | None, stop_after: int = 0) -> "Candidates":
         """Those that a method can tell from 0, if it looks no further than one hop or two."""
-        if hops == 2:
+        if hops == 2 and self.net.kind != TWO_MODE:
             return TwoHop(self.net, self.skip, self.sources, self.each_pair_once, stop_after)
-        if hops == 1:
+        if hops is not None:  # two hops never cross the sides
             u, v = self.net.links() if self.each_pair_once else self.net.arcs()
             return self.only((u * self.net.n_nodes + v)[self.allow(u, v)])
         return self
@@ -105,8 +106,9 @@ class TwoHop(Candidates):
 
     def blocks(self, sources: Ints, terms: Sequence[Term]) -> Iterator[Rows]:
         terms, sources = tuple(dict.fromkeys(terms)) or (one,), np.ascontiguousarray(sources)
-        how = term_values(self.net, terms), self.each_pair_once, self.stop_after
-        for block, ends, v, sums in two_hop_blocks(self.net, self.skip, sources, *how):
+        view = self.net.undirected
+        how = term_values(view, terms), self.each_pair_once, self.stop_after
+        for block, ends, v, sums in two_hop_blocks(view, self.skip, sources, *how):
             rows = Rows(self.net, block, ends, v)
             rows.sums.update(zip(terms, sums, strict=True))
             yield rows
@@ -114,7 +116,8 @@ class TwoHop(Candidates):
     def share(self, part: int, parts: int) -> Ints:
         if self.each_pair_once or parts == 1:
             return self.sources[part::parts]
-        walks = _two_step_walks(self.net.indptr, self.net.indices, self.sources)
+        view = self.net.undirected
+        walks = _two_step_walks(view.indptr, view.indices, self.sources)
         work = (walks + 100).cumsum()  # a row's fixed cost is about 100 steps
         cuts = np.searchsorted(work, work[-1] * np.arange(1, parts) / parts)
         return np.split(self.sources, cuts)[part]

@@ -30,7 +30,7 @@ class Shortlist(Candidates):
     """The `width` best of each source by each of several cheap rankings."""
 
     width: int
-    guides: tuple[Network, ...]  # to walk on
+    guides: tuple[Network, ...]  # undirected, to walk on
     popular: tuple[Ints, ...]  # targets, best first
 
     @property
@@ -51,7 +51,7 @@ class Shortlist(Candidates):
 
     def _popular(self, sources: Ints, order: Ints) -> Ints:
         # Enough that `width` of them remain once the source's own links are struck out.
-        lengths = np.minimum(self.width + 1 + self.skip.degree[sources], len(order))
+        lengths = np.minimum(self.width + 1 + self.skip.out_degree[sources], len(order))
         row, v = np.repeat(np.arange(len(sources)), lengths), order[runs(0 * lengths, lengths)]
         return (row * self.net.n_nodes + v)[self.allow(sources[row], v)]
 
@@ -88,19 +88,20 @@ def shortlist(
     model: Model, candidates: Candidates, width: int, rng: np.random.Generator
 ) -> Shortlist:
     net, sources = candidates.net, candidates.sources
-    first, last = net.space.rows(sources[:1])
-    targets = np.arange(first[0], last[0])
     pilots = Candidates(net, candidates.skip, rng.choice(sources, min(PILOTS, len(sources)), False))
     (ranks,) = sweep([(model, lambda: _SecondBestRank(net.n_nodes))], pilots)
-    popular = [ranks.best[1, targets], -net.degree[targets]]
-    return Shortlist(
-        net,
-        candidates.skip,
-        sources,
-        width=width,
-        guides=(net, *model.scorer.guides),
-        popular=tuple(targets[np.argsort(each, kind="stable")] for each in popular),
-    )
+    popular = _targets_by(ranks.best[1], net, sources), by_in_degree(net, sources)
+    guides = net.undirected, *model.scorer.guides
+    return Shortlist(net, candidates.skip, sources, width=width, guides=guides, popular=popular)
+
+
+def by_in_degree(net: Network, sources: Ints) -> Ints:
+    return _targets_by(-net.in_degree, net, sources)
+
+
+def _targets_by(rank: Ints, net: Network, sources: Ints) -> Ints:
+    (first,), (last,) = net.space.rows(sources[:1])
+    return first + np.argsort(rank[first:last], kind="stable")
 
 
 class _SecondBestRank:

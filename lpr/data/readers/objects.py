@@ -8,7 +8,8 @@ from scipy import sparse
 
 from lpr.data.labels import as_index
 from lpr.data.limits import check_size
-from lpr.data.network import Network, from_links
+from lpr.data.network import Network
+from lpr.data.readers.building import listed_network
 from lpr.errors import InputError
 
 TWO_MODE = "This is a two-mode network, whose sides must not be mixed. Project it onto one side."
@@ -31,7 +32,9 @@ def from_matrix(matrix: Any, nodes: pd.Index | None = None, keep_zeros: bool = F
     symmetric = (matrix != matrix.T).nnz == 0
     listed = sparse.triu(matrix) if symmetric else matrix.tocoo()
     nodes = pd.RangeIndex(matrix.shape[0]) if nodes is None else nodes
-    return from_links(nodes, listed.row, listed.col, listed.data, 0 if symmetric else listed.nnz)
+    return listed_network(
+        nodes, listed.row, listed.col, listed.data, 0 if symmetric else listed.nnz
+    )
 
 
 def from_networkx(graph: Any) -> Network:
@@ -43,4 +46,4 @@ def from_networkx(graph: Any) -> Network:
         weights = np.array([link[2] for link in links], float)
     except (TypeError, ValueError) as error:
         raise InputError(f"A link's weight is not a number: {error}.") from None
-    return from_links(as_index(list(graph)), u, v, weights, len(u) * graph.is_directed())
+    return listed_network(as_index(list(graph)), u, v, weights, len(u) * graph.is_directed())

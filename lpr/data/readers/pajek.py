@@ -11,7 +11,8 @@ import pandas as pd
 
 from lpr.data.labels import labels_from_text
 from lpr.data.limits import check_size
-from lpr.data.network import Network, from_links
+from lpr.data.network import Network
+from lpr.data.readers.building import listed_network
 from lpr.data.readers.objects import TWO_MODE
 from lpr.errors import InputError
 
@@ -49,7 +50,7 @@ def read_pajek(lines: Iterable[str]) -> Network:
     if n is None:
         raise InputError("There is no *Vertices line.")
     nodes, notes = numbered_labels(labels, n)
-    return from_links(nodes, np.array(u), np.array(v), np.array(weights), directed, notes)
+    return listed_network(nodes, np.array(u), np.array(v), np.array(weights), directed, notes)
 
 
 def numbered_labels(labels: dict[int, str], n: int) -> tuple[pd.Index, tuple[str, ...]]:

@@ -1,7 +1,7 @@
 """Edge lists, as text or as a DataFrame, to a Network or to Events."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ from lpr.compute import Ints
 from lpr.data.events import Events, from_contacts
 from lpr.data.labels import as_index, labels_from_text
 from lpr.data.limits import check_size
-from lpr.data.network import Network, counted, from_links
+from lpr.data.network import Network, counted
+from lpr.data.readers.building import listed_network
 from lpr.data.readers.columns import Columns, choose_columns
 from lpr.data.readers.layout import SAMPLE, Layout, find_layout
 from lpr.data.readers.objects import TWO_MODE, from_matrix
@@ -107,16 +108,15 @@ def _build(
         when = table[columns.time]
         if columns.clock is not None:
             when = when.astype(str) + " " + table[columns.clock].astype(str).fillna("")
-        return from_contacts(
-            nodes, ends[:, 0], ends[:, 1], *times(when, options.time_format), notes
-        )
+        events = from_contacts(nodes, ends[:, 0], ends[:, 1], *times(when, options.time_format))
+        return replace(events, notes=notes)
     weights = None
     if columns.weight is not None:
         # A link without a weight weighs 1. R writes an empty cell as NA.
         listed = (table[columns.weight].notna() & (table[columns.weight] != "NA")).to_numpy(bool)
         weights = np.ones(len(table))
         weights[listed] = numbers(table[columns.weight][listed], "weight")
-    return from_links(nodes, ends[:, 0], ends[:, 1], weights, None, notes)
+    return listed_network(nodes, ends[:, 0], ends[:, 1], weights, None, notes)
 
 
 def _notes(columns: Columns, header: list[str] | None) -> tuple[str, ...]:

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Floats, Ints, cached_on_owner
-from lpr.data.labels import as_index, pair_positions
+from lpr.compute import Bools, Floats, Ints, cached_on_owner
+from lpr.data.events import Events, Snapshot
+from lpr.data.labels import as_index, two_sides
 from lpr.data.network import Network
+from lpr.data.space import TWO_MODE
 from lpr.errors import InputError, check_choice
 from lpr.indices import INDICES, SEVENTEEN
 from lpr.indices.pairs import Pairs
@@ -16,7 +18,7 @@ from lpr.predictors.questions import Queries
 from lpr.predictors.temporal.node2vec import embedding
 
 # For each snapshot: which rows have both their nodes in it, and those rows as pairs there.
-Views = list[tuple[Ints, Pairs]]
+Views = list[tuple[Bools, Pairs]]
 
 
 def snapshot_features(
@@ -34,13 +36,10 @@ def snapshot_features(
         raise InputError("snapshots must be a list of networks, as lpr.snapshots gives.")
     if not snapshots:
         raise InputError("There are no snapshots.")
-    labels = [getattr(each, "everyone", each.nodes) for each in snapshots]
-    everyone = as_index(labels[0].append(labels[1:]).unique())
-    u, v = pair_positions(everyone, pairs)
-    views = [
-        _view(each, everyone.get_indexer(each.nodes), len(everyone), u, v) for each in snapshots
-    ]
-    blocks = {name: _block(views, name, len(u)) for name in names}
+    everyone = _everyone(snapshots)
+    queries = Queries(everyone, *everyone.pair_positions(pairs))
+    views = [queries.on(each, _members(each, everyone)) for each in snapshots]
+    blocks = {name: _block(views, name, len(queries.u)) for name in names}
     columns = [f"{name}_{j + 1}" for name, block in blocks.items() for j in range(block.shape[1])]
     return pd.DataFrame(np.hstack(list(blocks.values())), columns=columns)
 
@@ -61,15 +60,30 @@ def feature(queries: Queries, name: str) -> Floats:
 
 @cached_on_owner
 def _views(queries: Queries) -> Views:
-    n, u, v = queries.events.n_nodes, queries.u, queries.v
-    return [_view(each, each.members, n, u, v) for each in queries.snapshots]
+    return [queries.on(each, each.members) for each in queries.snapshots]
 
 
-def _view(snapshot: Network, members: Ints, n: int, u: Ints, v: Ints) -> tuple[Ints, Pairs]:
-    position = np.full(n, -1)
-    position[members] = np.arange(len(members))
-    rows = np.flatnonzero((position[u] >= 0) & (position[v] >= 0))
-    return rows, Pairs(snapshot, position[u[rows]], position[v[rows]])
+def _everyone(snapshots: Sequence[Network]) -> Events:
+    """No events, on the nodes of all the snapshots and of the events that they were cut from."""
+    kind, wholes = (
+        snapshots[0].kind,
+        [s.everyone if isinstance(s, Snapshot) else s for s in snapshots],
+    )
+    if any(each.kind != kind for each in snapshots):
+        raise InputError("The snapshots must all be of one kind.")
+    left, right = (
+        as_index(side[0].append(side[1:]).unique())
+        for side in ([each.left for each in wholes], [each.right for each in wholes])
+    )
+    nodes, n_left = (two_sides(left, right), len(left)) if kind == TWO_MODE else (left, 0)
+    return Events(nodes, np.empty(0, int), np.empty(0, int), np.empty(0), kind=kind, n_left=n_left)
+
+
+def _members(snapshot: Network, everyone: Events) -> Ints:
+    left = everyone.left.get_indexer(snapshot.left)
+    if snapshot.kind != TWO_MODE:
+        return left
+    return np.r_[left, everyone.n_left + everyone.right.get_indexer(snapshot.right)]
 
 
 def _block(views: Views, name: str, size: int) -> Floats:
@@ -88,7 +102,9 @@ def _per_snapshot(views: Views, size: int, formula: Callable[[Pairs], Any]) -> F
 def weak_estimator(views: Views, size: int) -> Floats:
     """Chiu and Zhan's (2018) running estimate that the pair is *not* linked, with λ = 0.5."""
     p = np.full(size, 0.5)
-    for linked in _per_snapshot(views, size, lambda pairs: pairs.linked).T:
+    for linked in _per_snapshot(
+        views, size, lambda pairs: pairs.original.linked(pairs.u, pairs.v)
+    ).T:
         p = np.where(linked, 0.5 * p, 1 - 0.5 * (1 - p))
     return p[:, None]
 

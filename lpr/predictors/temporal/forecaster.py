@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lpr.compute import Floats
+from lpr.data.space import DIRECTED
 from lpr.indices.tags import CLASSIFIER, FUNCTION, Tags
 from lpr.predictors.models import Trees, as_rows, probability
 from lpr.predictors.owa import ordered_average, quantile_among
@@ -50,9 +51,10 @@ class Forecaster(Method):
 
 
 def edgebank(queries: Queries) -> Floats:
-    """1 if the pair was seen before, which in a stream means in this direction."""
+    """1 if the pair was seen before, in this direction if it has one, as it does in a stream."""
     found = recency(queries, half_lives(queries.events))  # plain counts read no half-life
-    seen = found["forth count"] + (found["back count"] if queries.t is None else 0)
+    is_ordered = queries.t is not None or queries.events.kind == DIRECTED
+    seen = found["forth count"] + (0 if is_ordered else found["back count"])
     return (seen > 0).astype(float)
 
 
@@ -64,7 +66,8 @@ class Decay(Method):
 
     def fit(self, training: TrainingSet, seed: int = 0) -> Scorer:
         lives = half_lives(training.queries.events)
-        return Scorer(lambda queries: scores(queries, lives)["pair decayed 1"].astype(float))
+        name = "forth decayed 1" if training.queries.events.kind == DIRECTED else "pair decayed 1"
+        return Scorer(lambda queries: scores(queries, lives)[name].astype(float))
 
 
 @dataclass(frozen=True)
@@ -83,12 +86,14 @@ class EventOWA(Method):
 
     def fit(self, training: TrainingSet, seed: int = 0) -> Scorer:
         lives, weights = half_lives(training.queries.events), owa_weights(len(self.members), 0.7)
+        own = "forth" if training.queries.events.kind == DIRECTED else "pair"
+        members = [name.replace("pair", own) for name in self.members]
         examples = scores(training.queries, lives)
-        usual = {name: np.sort(examples[name]) for name in self.members}
+        usual = {name: np.sort(examples[name]) for name in members}
 
         def answer(queries: Queries) -> Floats:
             found = scores(queries, lives)
-            values = [quantile_among(usual[name], found[name]) for name in self.members]
+            values = [quantile_among(usual[name], found[name]) for name in members]
             return ordered_average(np.array(values), weights, False)
 
         return Scorer(answer)

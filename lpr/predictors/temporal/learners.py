@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from lpr.compute import Floats
+from lpr.data.space import KINDS
 from lpr.errors import InputError, check_choice
-from lpr.indices import SEVENTEEN
+from lpr.indices import INDICES, SEVENTEEN
 from lpr.indices.tags import CLASSIFIER, Tags
 from lpr.parallel import one_blas_thread, openmp_threads, thread_count
 from lpr.predictors.protocol import Method, Scorer
@@ -36,7 +37,6 @@ class SnapshotLearner(Method):
     classifier: Any = "rfc"
     features: Sequence[str] = SEVENTEEN
     labels_in_paper: bool = False
-    tags = Tags(needs_times=True, needs_examples=True, cost=CLASSIFIER, thread_safe=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "features", feature_names(self.features))
@@ -46,6 +46,14 @@ class SnapshotLearner(Method):
             raise InputError(
                 f"{self.classifier!r} is not an instance of a scikit-learn classifier."
             )
+
+    @property
+    def tags(self) -> Tags:
+        able = [INDICES[name].tags.kinds if name in INDICES else KINDS for name in self.features]
+        kinds = tuple(kind for kind in KINDS if any(kind in each for each in able))
+        return Tags(
+            kinds, needs_times=True, needs_examples=True, cost=CLASSIFIER, thread_safe=False
+        )
 
     def rows(self, queries: Queries) -> Floats:
         queries.require_window(self)

@@ -24,7 +24,7 @@ def proxm(queries: Queries) -> Floats:
     u, v, total = queries.u, queries.v, np.zeros(len(queries.u))
     for k, (before, now) in enumerate(pairwise(queries.snapshots), 2):
         rewards = _rewards(now, before)
-        around = arc_sums(Pairs(rewards, u, v), rewards.weights)
+        around = arc_sums(Pairs(rewards, u, v), rewards.undirected.weights)
         total += np.log(k) * (rewards.weight(u, v) + NEIGHBOURS * around)
     return total
 
@@ -35,5 +35,5 @@ def _rewards(now: Snapshot, before: Snapshot) -> Network:
     gone, current = (each.members[np.array(each.links())] for each in (before, now))
     is_current = np.repeat([0.0, 1.0], [gone.shape[1], current.shape[1]])
     u, v = np.hstack([gone, current])
-    either = from_links(now.everyone, u, v, is_current)
+    either = from_links(now.everyone.nodes, u, v, is_current, now.kind, now.everyone.n_left)
     return replace(either, weights=np.where(either.weights > 0, LINKED, GONE))

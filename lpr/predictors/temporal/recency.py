@@ -11,6 +11,7 @@ import numpy as np
 
 from lpr.compute import Floats, Ints, cached_on_owner, kernel
 from lpr.data.events import Events
+from lpr.data.space import UNDIRECTED
 from lpr.parallel import in_threads
 from lpr.predictors.questions import Queries
 from lpr.predictors.temporal.tallies import (
@@ -75,7 +76,7 @@ def half_lives(past: Events) -> tuple[float, ...]:
 
 @cached_on_owner
 def recency(queries: Queries, lives: tuple[float, ...]) -> dict[str, Floats]:
-    """Each of NAMES, for each query. About a window, u is the busier end.
+    """Each of NAMES, for each query. About an undirected window, u is the busier end.
 
     "forth" tallies the events from u to v, and "back" those from v to u. "met" counts a node's
     first contacts with new partners. "spells" counts a pair's events, but none for a short while
@@ -86,7 +87,7 @@ def recency(queries: Queries, lives: tuple[float, ...]) -> dict[str, Floats]:
     if t is None:
         # Ages count from the last event, so that a silence before the window ages nothing.
         t = np.full(len(u), np.nextafter(events.t[-1], np.inf))
-        u, v = _busier_first(events, u, v)
+        u, v = _busier_first(events, u, v) if events.kind == UNDIRECTED else (u, v)
     keys, event_pair = np.unique(_keys(events.u, events.v), return_inverse=True)
     at = np.searchsorted(keys, _keys(u, v))
     pair = np.where(np.append(keys, -1)[at] == _keys(u, v), at, len(keys))  # a spare, blank pair
