@@ -9,10 +9,19 @@ from common import HERE, in_new_process, powerlaw, save
 from scipy import sparse
 
 import lpr
-from lpr.data.sampling import sample_wedges
 
 MILLION = 1_000_000
 NETWORKX_PAIRS = 50_000  # it gets the first of the pairs, and its time is scaled up
+
+
+def sample_wedges(net, size, rng):
+    """The ends of uniformly drawn two-step paths."""
+    wedges = net.degree * (net.degree - 1)
+    centre = rng.choice(net.n_nodes, size, p=wedges / wedges.sum())
+    k = net.degree[centre]
+    first = rng.integers(k)
+    ends = net.indices[net.indptr[centre] + np.array([first, (first + rng.integers(1, k)) % k])]
+    return ends[0].astype(np.int64), ends[1].astype(np.int64)
 
 
 def jobs(net):

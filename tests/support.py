@@ -58,7 +58,7 @@ def random_network(kind, seed, n=30):
     return from_links(nodes, u, v, weights, kind, n_left)
 
 
-def candidates(net):
+def candidates_of(net):
     """Every pair of positions that could be a link, from both ends, by a plain loop."""
     side = [net.kind == "two-mode" and x >= net.n_left for x in range(net.n_nodes)]
     pairs = permutations(range(net.n_nodes), 2)

@@ -5,9 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import average_precision_score, ndcg_score, roc_auc_score
-from support import indices_for, random_events, random_graph, real
+from support import candidates_of, indices_for, random_events, random_graph, random_network, real
 
 import lpr
+from lpr.data.space import KINDS
 from lpr.indices.kernels import two_hop
 from lpr.predictors.registry import read_methods
 from lpr.ranking import best, candidates, lists, measures
@@ -22,11 +23,10 @@ class Popularity:
         return lambda u, v: net.degree[u] + 2.0 * net.degree[v]
 
 
-METHODS = {name: name for name in [*indices_for("undirected"), "owa", "stack"]} | {
-    "wide owa": lpr.OWA(indices=["cn", "l3", "pa"]),
-    "function": degree_gap,
-    "object": Popularity(),
-}
+OTHERS = {"function": degree_gap, "object": Popularity(), "stack": "stack"}
+OTHERS |= {"wide owa": lpr.OWA(indices=["l3", "pa", degree_gap])}
+CASES = [(kind, name) for kind in KINDS for name in [*indices_for(kind), *OTHERS]]
+CASES += [("undirected", "owa"), ("directed", "owa")]
 
 
 @pytest.fixture
@@ -35,12 +35,13 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr(candidates, "BLOCK", 50)
 
 
-def dense_ranking(data, pairs, method):
-    """The pairs that have evidence, best first, with ties in the order of the nodes."""
-    table = lpr.score(data, pairs, {"score": method})
+def dense_ranking(data, method, skip):
+    """The pairs that `skip` does not link, from both ends, best first, and ties in node order."""
+    i, j = candidates_of(skip)[:, ~skip.linked(*candidates_of(skip).copy())]
+    scores = lpr.score(data, data.labelled(i, j), {"score": method}).score
+    table = pd.DataFrame({"i": i, "j": j, "u": data.nodes[i], "v": data.nodes[j], "score": scores})
     table = table[table.score != read_methods({0: method})[0].tags.no_evidence]
     table["level"] = table.score.map("{:.10g}".format).astype(float).round(12)
-    table["i"], table["j"] = data.nodes.get_indexer(table.u), data.nodes.get_indexer(table.v)
     return table.sort_values(["level", "i", "j"], ascending=[False, True, True])
 
 
@@ -49,50 +50,50 @@ def assert_same(found, expected):
     np.testing.assert_allclose(found.score, expected.score, rtol=1e-9, atol=1e-12)
 
 
-def per_node(ranking, k):
+def per_node(ranking, k, net, side="left"):
+    mine = ranking.i < net.n_left if side == "left" else ranking.i >= net.n_left
+    ranking = ranking[mine] if net.kind == "two-mode" else ranking
     return ranking.sort_values("i", kind="stable").groupby("i").head(k)
 
 
-def both_ways(graph):
-    return [(u, v) for u in graph for v in nx.non_neighbors(graph, u)]
+def each_once(ranking, kind):
+    return ranking if kind == "directed" else ranking.query("i < j")
 
 
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("name", METHODS)
-def test_every_list_is_the_top_of_the_dense_ranking(name, seed, small_blocks):
-    graph = random_graph(seed)
-    net = lpr.load(graph)
-    model = lpr.fit(net, METHODS[name])
-    ranking = dense_ranking(net, both_ways(graph), model)
-    found = lpr.recommend(net, model, k=4)
-    assert_same(found, per_node(ranking, 4))
-    assert found["rank"].tolist() == (found.groupby("node").cumcount() + 1).tolist()
-    top = lpr.top_links(net, model, n=25)
-    assert_same(top, ranking.query("i < j").head(25))
-    assert top["rank"].tolist() == list(range(1, 26))
+@pytest.mark.parametrize(("kind", "name"), CASES)
+def test_every_list_is_the_top_of_the_dense_ranking(kind, name, small_blocks):
+    for seed in range(2):
+        net = random_network(kind, seed)
+        model = lpr.fit(net, OTHERS.get(name, name))
+        ranking = dense_ranking(net, model, net)
+        for side in ("left", "right") if kind == "two-mode" else ("left",):
+            found = lpr.recommend(net, model, k=4, side=side)
+            assert_same(found, per_node(ranking, 4, net, side))
+            assert found["rank"].tolist() == (found.groupby("node").cumcount() + 1).tolist()
+        top = lpr.top_links(net, model, n=25)
+        assert_same(top, each_once(ranking, kind).head(25))
+        assert top["rank"].tolist() == list(range(1, len(top) + 1))
 
 
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("name", METHODS)
-def test_every_measure_follows_from_the_dense_ranking(name, seed, small_blocks):
-    graph, k = random_graph(seed), 5
-    training, test = lpr.split(lpr.load(graph), 4, seed)[2]
-    ours = lpr.evaluate(graph, {name: METHODS[name]}, test=test, k=k).iloc[0]
-    model = lpr.fit(training, METHODS[name])
-    scores = lpr.score(training, [*test, *nx.non_edges(graph)], {"s": model}).s.round(11)
-    truth = scores.index < len(test)
+@pytest.mark.parametrize(("kind", "name"), CASES)
+def test_every_measure_follows_from_the_dense_ranking(kind, name, small_blocks):
+    net, method, k = random_network(kind, 1), OTHERS.get(name, name), 5
+    training, test = lpr.split(net, 4)[2]
+    ours = lpr.evaluate(net, {name: method}, test=test, k=k).iloc[0]
+    model, (i, j) = lpr.fit(training, method), candidates_of(net).copy()
+    kept = ~training.linked(i, j) & ((i < j) | (kind == "directed"))
+    scores = lpr.score(training, net.labelled(i[kept], j[kept]), {"s": model}).s.round(11)
+    truth = net.linked(i[kept], j[kept])
     links, others = scores[truth].to_numpy()[:, None], scores[~truth].to_numpy()
-    lists, wanted = (
-        per_node(dense_ranking(training, both_ways(training.to_networkx()), model), k),
-        nx.Graph(test.tolist()),
-    )
-    recall, ndcg = [], []
-    for node in wanted:
-        hits = [wanted.has_edge(node, v) for v in lists.v[lists.u == node]]
-        relevance = [*hits, *[0] * k, *[1] * (wanted.degree(node) - sum(hits))]
-        recall.append(sum(hits) / wanted.degree(node))
+    lists, recall, ndcg = per_node(dense_ranking(training, model, training), k, net), [], []
+    hidden = (net.adjacency - training.adjacency).toarray()[: len(net.left)]
+    for node in np.flatnonzero(hidden.any(axis=1)):
+        hits = hidden[node, lists.j[lists.i == node]]
+        relevance = [*hits, *[0] * k, *[1] * int(hidden[node].sum() - hits.sum())]
+        recall.append(hits.sum() / hidden[node].sum())
         ndcg.append(ndcg_score([relevance], [-np.arange(len(relevance))], k=k))
     expected = {
+        "negatives": len(others),
         "auc": roc_auc_score(truth, scores),
         "ap": average_precision_score(truth, scores),
         "hits": np.mean(links > np.sort(others)[-k]),
@@ -103,20 +104,19 @@ def test_every_measure_follows_from_the_dense_ranking(name, seed, small_blocks):
     assert ours[list(expected)].to_dict() == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("new_only", [False, True])
+@pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
     "method", ["forecaster", "decay", "edgebank", "owa-events", "proxm", "sp-lda", "pwaf", "mfi"]
 )
-def test_a_forecast_is_the_top_of_the_dense_ranking(method, new_only, small_blocks):
-    events = lpr.load_events(random_events(0, 400))
-    graph = events.network().to_networkx()
-    model = lpr.fit(events, method)
-    ranking = dense_ranking(
-        events, both_ways(graph if new_only else nx.create_empty_copy(graph)), model
-    )
-    assert_same(lpr.forecast(events, model, 4, new_only=new_only), per_node(ranking, 4))
-    if new_only:
-        assert_same(lpr.top_links(events, model, 20), ranking.query("i < j").head(20))
+def test_a_forecast_is_the_top_of_the_dense_ranking(method, kind, small_blocks):
+    events = lpr.load_events(random_events(0, 300, 30), kind=kind)
+    net = events.network()
+    model = lpr.fit(events, "l3" if (method, kind) == ("pwaf", "two-mode") else method)
+    every, new = (dense_ranking(events, model, skip) for skip in (net.without_links(), net))
+    side = "right" if kind == "two-mode" else "left"
+    assert_same(lpr.forecast(events, model, 4, side=side), per_node(every, 4, net, side))
+    assert_same(lpr.forecast(events, model, 4, new_only=True), per_node(new, 4, net))
+    assert_same(lpr.top_links(events, model, 20), each_once(new, kind).head(20))
 
 
 def test_long_lists_are_sorted_as_short_ones_are(monkeypatch):
@@ -127,9 +127,8 @@ def test_long_lists_are_sorted_as_short_ones_are(monkeypatch):
 
 
 def test_recommend_beside_a_hub():
-    graph = nx.compose(random_graph(0, 60), nx.star_graph(700))
-    ranking = dense_ranking(lpr.load(graph), both_ways(graph), "ra")
-    assert_same(lpr.recommend(graph, "ra", 3), per_node(ranking, 3))
+    net = lpr.load(nx.compose(random_graph(0, 60), nx.star_graph(300)))
+    assert_same(lpr.recommend(net, "ra", 3), per_node(dense_ranking(net, "ra", net), 3, net))
 
 
 def test_a_methods_figures_do_not_depend_on_its_companions():
@@ -175,10 +174,12 @@ def little_work(monkeypatch):
     monkeypatch.setattr(lists, "MOST_CHECKED", 100)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_learned_method_is_measured_within_three_percent(seed, little_work):
-    net = lpr.load(random_graph(seed, 1500))
-    options = {"test": lpr.split(net, seed=seed)[0][1]}
+@pytest.mark.parametrize(
+    ("kind", "n"), [("undirected", 1500), ("directed", 1000), ("two-mode", 1000)]
+)
+def test_a_learned_method_is_measured_within_three_percent(kind, n, little_work):
+    net = random_network(kind, 1, n)
+    options = {"test": lpr.split(net)[0][1]}
     quick, exact = (lpr.evaluate(net, "stack", negatives=n, **options) for n in (None, "all"))
     assert quick.negatives[0] < exact.negatives[0] / 2 and "estimated" in quick.attrs
     for name, tolerance in {"auc": 0.002, "ap": 0.03, "precision": 0.03}.items():
@@ -204,9 +205,13 @@ def odd_taste(net, u, v):
     return np.sin(u * v)
 
 
-@pytest.mark.parametrize("method", ["stack", "l3", "pa", "mfi", odd_taste])
-def test_a_shortlist_holds_the_true_lists_and_says_so(method, little_work, monkeypatch):
-    net = lpr.load(random_graph(1, 1500))
+@pytest.mark.parametrize(
+    ("kind", "method"),
+    [("undirected", each) for each in ("stack", "l3", "pa", "mfi", odd_taste)]
+    + [("directed", "bifan"), ("directed", "pa"), ("two-mode", "l3"), ("two-mode", "pa")],
+)
+def test_a_shortlist_holds_the_true_lists_and_says_so(kind, method, little_work, monkeypatch):
+    net = random_network(kind, 1, 1500)
     model = lpr.fit(net, method)
     quick = lpr.recommend(net, model), lpr.top_links(net, model, 200)
     monkeypatch.setattr(candidates, "MOST_WORK", 10**15)

@@ -30,11 +30,13 @@ def sample_non_links(net: Network, size: int, rng: np.random.Generator) -> tuple
         wanted *= 2
 
 
-def sample_wedges(net: Network, size: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """The ends of uniformly drawn two-step paths, so a pair's chance is in proportion to its CN."""
-    wedges = net.degree * (net.degree - 1)
-    centre = rng.choice(net.n_nodes, size, p=wedges / wedges.sum()) if wedges.any() else wedges[:0]
-    k = net.degree[centre]
-    first = rng.integers(k)
-    ends = net.indices[net.indptr[centre] + np.array([first, (first + rng.integers(1, k)) % k])]
-    return ends[0].astype(np.int64), ends[1].astype(np.int64)
+def sample_walks(
+    net: Network, steps: int, size: int, rng: np.random.Generator
+) -> tuple[Ints, Ints]:
+    """The ends of random walks on an undirected network, each from a uniformly drawn arc."""
+    if net.n_links == 0:
+        return np.empty(0, np.int64), np.empty(0, np.int64)
+    start = end = net.indices[rng.integers(len(net.indices), size=size)]
+    for _ in range(steps):
+        end = net.indices[net.indptr[end] + rng.integers(net.degree[end])]
+    return start.astype(np.int64), end.astype(np.int64)

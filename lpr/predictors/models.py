@@ -74,7 +74,7 @@ class Linear:
         return np.arcsinh(rows / self.knee.astype(np.float32)).astype(float)
 
 
-def as_rows(columns: dict[str, Floats]) -> Floats:
+def as_rows(columns: dict[Any, Floats]) -> Floats:
     return np.array(list(columns.values()), np.float32).T
 
 

@@ -3,147 +3,161 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Bools, Floats, Ints
+from lpr.compute import Floats
 from lpr.data.network import Network
-from lpr.data.sampling import link_folds, sample_non_links, sample_wedges
+from lpr.data.space import KINDS
 from lpr.errors import InputError, check_choice
-from lpr.indices import INDICES
-from lpr.indices.local import cn
 from lpr.indices.pairs import Pairs
 from lpr.indices.tags import CLASSIFIER, Tags
 from lpr.predictors.models import Linear, Trees, as_rows, probability
 from lpr.predictors.protocol import Method, Scorer
-from lpr.predictors.stack.features import FAMILIES, LOCAL, affordable
+from lpr.predictors.stack import likeness
+from lpr.predictors.stack.examples import FOLDS, MOST_AT_ONCE, beside_non_links, hidden_links
+from lpr.predictors.stack.families import FAMILIES, suitable
+from lpr.predictors.stack.topology import TERMS
+from lpr.predictors.users import as_tuple, member, name_of
 
-FOLDS = 10
-FEWEST_EXAMPLES, MOST_EXAMPLES = 3000, 30_000  # hidden links to learn from
-FAR, NEAR = 4, 1  # uniform and two-hop non-links per hidden link
 CALIBRATING = 4000  # hidden links' worth of non-links that set the level of the scores
 ROUNDS = 250
 SMALL = 5000  # links below which a linear model steadies the trees
 EVEN = 700  # links at which the linear model and the trees count the same
-TERMS = tuple(term for name in LOCAL for term in INDICES[name].tags.terms)
+
+Features = dict[tuple[str, str], Floats]  # by family and name
 
 
 @dataclass(frozen=True)
 class Stack(Method):
     """Hide a tenth of the links, and train boosted trees to tell them from non-links. Repeat.
 
-    The score is the chance that a pair is a missing link, if a tenth of them are missing.
-    Large networks get fewer families of features, and a result's `attrs` say which. `without`
-    leaves families out.
+    The score is the chance that a pair is a missing link, if a tenth of them are missing. The
+    families of features follow the network's kind, size, weights and attributes, and a result's
+    `attrs` name them. `without` leaves families out, and `extra` adds your own methods' scores.
 
-    >>> lpr.recommend(lpr.load("karate"), Stack(without=["diffusion", "long walks"])).attrs
-    {'stack without diffusion, long walks': 'features: local, ends, ..., distance, short walks'}
+    >>> lpr.recommend(lpr.load("karate"), Stack(without=["diffusion", "ease"])).attrs
+    {'stack without diffusion, ease': 'features: local, ends, ..., long walks, weights'}
     """
 
     without: Sequence[str] = ()
-    tags = Tags(cost=CLASSIFIER, terms=TERMS)
+    extra: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
-        names = (self.without,) if isinstance(self.without, str) else tuple(self.without)
-        object.__setattr__(self, "without", names)
-        for name in names:
+        object.__setattr__(self, "without", as_tuple(self.without))
+        object.__setattr__(self, "extra", as_tuple(self.extra))
+        for name in self.without:
             check_choice("feature family", name, FAMILIES)
+        for each in self.extra:
+            member(each)
+
+    @property
+    def tags(self) -> Tags:
+        extra = [member(each).tags for each in self.extra]
+        return Tags(
+            kinds=tuple(kind for kind in KINDS if all(kind in each.kinds for each in extra)),
+            cost=CLASSIFIER,
+            thread_safe=all(each.thread_safe for each in extra),
+            terms=TERMS,
+        )
 
     def fit(self, net: Network, seed: int = 0) -> "FittedStack":
+        families, rng = self._families(net), np.random.default_rng([seed, 2])
+        sets = []
+        for hidden in hidden_links(net, rng):
+            seen, links = net.without(*hidden), rng.permutation(hidden, axis=1)[:, :MOST_AT_ONCE]
+            pairs, oversampling = beside_non_links(seen, net, links, links.shape[1], rng)
+            features = _features(families, self._fit_extra(seen, seed), pairs)
+            answers = np.arange(len(pairs)) < links.shape[1]
+            sets.append((as_rows(features), answers, oversampling))
+        rows, answers, oversampling = (np.concatenate(part) for part in zip(*sets, strict=True))
+        varies = np.ptp(rows, axis=0) > 0
+        if not varies.any():
+            raise InputError(f"The features of {self} are the same for all pairs of {net.name}.")
+        names, rows = (
+            [name for name, kept in zip(features, varies, strict=True) if kept],
+            rows[:, varies],
+        )
+        # Trees need examples: with few links they are kept shallow, and count for less.
+        depth = int(np.clip(np.log2(net.n_links) - 4.5, 2, 8))
+        trees = Trees(rows, answers, depth, ROUNDS, seed, -np.log(oversampling))
+        weight = np.where(answers, 1, 1 / oversampling)
+        linear = Linear(rows, answers, weight) if net.n_links < SMALL else None
+        describe = partial(_features, families, self._fit_extra(net, seed))
+        odds = Odds(describe, names, trees, linear, EVEN / (EVEN + net.n_links))
+        return FittedStack(
+            partial(_chance_of, odds, calibration(net, odds, rng)),
+            note="features: " + ", ".join(families + ("extra",) * bool(self.extra)),
+            guides=(likeness.guide(net),) if "attributes" in families else (),
+            odds=odds,
+        )
+
+    def _families(self, net: Network) -> tuple[str, ...]:
         if min(net.n_links, net.n_non_links) < FOLDS:
             raise InputError(
                 f"stack needs {FOLDS} links and {FOLDS} non-links to learn from, "
                 f"and {net.name} has {net.n_links} and {net.n_non_links}."
             )
-        families = tuple(name for name in affordable(net) if name not in self.without)
-        if not families:
+        families = tuple(name for name in suitable(net) if name not in self.without)
+        if not families and not self.extra:
             raise InputError(f"{self} has no features left.")
-        rng, sets = np.random.default_rng([seed, 2]), []
-        for hidden in inner_folds(net, int(rng.integers(2**32))):
-            pairs, answers, offset = examples(net, hidden, rng)
-            columns = features(pairs, families)
-            sets.append((as_rows(columns), answers, offset))
-        rows, answers, offset = (np.concatenate(part) for part in zip(*sets, strict=True))
-        # Trees need examples: with few links they are kept shallow, and count for less.
-        depth = int(np.clip(np.log2(net.n_links) - 4.5, 2, 8))
-        trees = Trees(rows, answers, depth, ROUNDS, seed, offset)
-        weight = np.where(answers, 1, np.exp(offset))
-        linear = Linear(rows, answers, weight) if net.n_links < SMALL else None
-        odds = Odds(families, trees, linear, EVEN / (EVEN + net.n_links))
-        note = "features: " + ", ".join(families)
-        score = partial(_score, odds, calibration(net, odds, rng))
-        return FittedStack(score, note, columns=list(columns), trees=trees)
+        return families
+
+    def _fit_extra(self, net: Network, seed: int) -> dict[str, Scorer]:
+        fitted: dict[str, Scorer] = {}
+        for each in self.extra:
+            name = name_of(each)
+            fitted[f"{name} {len(fitted) + 1}" if name in fitted else name] = member(each).fit(
+                net, seed
+            )
+        return fitted
 
     def __str__(self) -> str:
-        return "stack" + (f" without {', '.join(self.without)}" if self.without else "")
+        extra = f" with {', '.join(map(name_of, self.extra))}" if self.extra else ""
+        return "stack" + extra + (f" without {', '.join(self.without)}" if self.without else "")
+
+
+def _features(families: Sequence[str], extra: dict[str, Scorer], pairs: Pairs) -> Features:
+    own = {("extra", name): scorer(pairs) for name, scorer in extra.items()}
+    built_in = ((family, FAMILIES[family].columns(pairs)) for family in families)
+    return {(f, name): values for f, columns in built_in for name, values in columns.items()} | own
 
 
 @dataclass(frozen=True)
 class Odds:
-    families: tuple[str, ...]
+    describe: Callable[[Pairs], Features]
+    names: list[tuple[str, str]]
     trees: Trees
     linear: Linear | None
     linear_share: float
 
+    def rows(self, pairs: Pairs) -> Floats:
+        features = self.describe(pairs)
+        return as_rows({name: features[name] for name in self.names})
+
     def __call__(self, pairs: Pairs) -> Floats:
-        rows = as_rows(features(pairs, self.families))
+        """The log-odds of being a hidden link."""
+        rows = self.rows(pairs)
         log_odds = self.trees.log_odds(rows)
         if self.linear:
             log_odds += self.linear_share * (self.linear.log_odds(rows) - log_odds)
         return log_odds
 
 
-def _score(odds: Odds, shift: float, pairs: Pairs) -> Floats:
-    return chance(odds(pairs) + shift)
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FittedStack(Scorer):
-    columns: list[str]
-    trees: Trees
+    odds: Odds
 
     def importance(self) -> pd.Series:
         """Each feature's share of the trees' total gain, by family and name."""
-        index = pd.MultiIndex.from_tuples([tuple(name.split(": ")) for name in self.columns])
-        return pd.Series(self.trees.gains(), index.set_names(["family", "feature"]))
+        index = pd.MultiIndex.from_tuples(self.odds.names, names=["family", "feature"])
+        return pd.Series(self.odds.trees.gains(), index)
 
 
-def features(pairs: Pairs, families: Sequence[str]) -> dict[str, Floats]:
-    return {f"{f}: {name}": values for f in families for name, values in FAMILIES[f](pairs).items()}
-
-
-def inner_folds(net: Network, seed: int) -> list[tuple[Ints, Ints]]:
-    """Several rounds of folds for a small network, and part of one round for a large one."""
-    wanted = np.clip(net.n_links, FEWEST_EXAMPLES, MOST_EXAMPLES)
-    count = int(np.clip(np.ceil(FOLDS * wanted / net.n_links), 1, 4 * FOLDS))
-    rounds = range(-(-count // FOLDS))
-    return [fold for repeat in rounds for fold in link_folds(net, FOLDS, seed, repeat)][:count]
-
-
-def examples(
-    net: Network, hidden: tuple[Ints, Ints], rng: np.random.Generator
-) -> tuple[Pairs, Bools, Floats]:
-    """Hidden links and non-links, as pairs of the network without those links, and offsets."""
-    links = rng.permutation(np.array(hidden), axis=1)[:, :MOST_EXAMPLES]
-    pairs, oversampling = beside_non_links(net.without(*hidden), net, links, links.shape[1], rng)
-    return pairs, np.arange(len(pairs)) < links.shape[1], -np.log(oversampling)
-
-
-def beside_non_links(
-    seen: Network, net: Network, links: Ints, size: int, rng: np.random.Generator
-) -> tuple[Pairs, Floats]:
-    """The links, then non-links of `net`, and how many times over each pair is sampled.
-
-    Uniform non-links are nearly all easy. So we add pairs with a common neighbour, which decide the
-    top of a ranking, and give the trees the known bias of that sample as an offset.
-    """
-    far = np.array(sample_non_links(net, FAR * size, rng))
-    near = np.array(sample_wedges(seen, NEAR * size, rng))
-    per_wedge = near.shape[1] / max(np.sum(seen.degree * (seen.degree - 1)) / 2, 1)
-    u, v = np.hstack([links, far, near[:, ~net.linked(*near)]])
-    pairs = Pairs(seen, u, v, TERMS)
-    return pairs, 1 + cn(pairs) * per_wedge * net.n_non_links / far.shape[1]
+def _chance_of(odds: Odds, shift: float, pairs: Pairs) -> Floats:
+    return chance(odds(pairs) + shift)
 
 
 def chance(log_odds: Floats) -> Floats:
@@ -155,14 +169,14 @@ def chance(log_odds: Floats) -> Floats:
     return np.sqrt(probability(2 * log_odds))
 
 
-def calibration(
-    net: Network, log_odds: Callable[[Pairs], Floats], rng: np.random.Generator
-) -> float:
+def calibration(net: Network, odds: Odds, rng: np.random.Generator) -> float:
     """The shift that makes all non-links' chances add up to the number of missing links."""
     from scipy.optimize import brentq
 
     pairs, oversampling = beside_non_links(net, net, np.empty((2, 0), int), CALIBRATING, rng)
-    found, share = log_odds(pairs), min(net.n_links / (FOLDS - 1) / net.n_non_links, 0.5)
-    return brentq(
-        lambda s: np.average(chance(found + s), weights=1 / oversampling) - share, -50, 50
-    )
+    log_odds, share = odds(pairs), min(net.n_links / (FOLDS - 1) / net.n_non_links, 0.5)
+
+    def excess(shift: float) -> float:
+        return float(np.average(chance(log_odds + shift), weights=1 / oversampling) - share)
+
+    return brentq(excess, -50, 50)

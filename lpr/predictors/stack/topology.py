@@ -1,23 +1,24 @@
-"""What the stack sees of a pair, in families, and which of them a network's size allows."""
-
-from collections.abc import Callable
+"""What the stack sees of a pair in any network, with direction and weights set aside."""
 
 import numpy as np
 
-from lpr.compute import Floats, Ints, cached_on_owner
+from lpr.compute import Floats, cached_on_owner
 from lpr.data.network import Network
 from lpr.indices import INDICES, laplacian
 from lpr.indices.distance import components, connected, sp
 from lpr.indices.local import inverse_degree
 from lpr.indices.neighbourhood import clustering
 from lpr.indices.pairs import Pairs, degree, one
+from lpr.indices.reconstruction import ease_at
 from lpr.indices.walks import inverse_root_degree
-from lpr.parallel import one_blas_thread
+from lpr.predictors.stack.columns import Columns, both_ends, of_both_ends
+from lpr.predictors.stack.spectra import leading_eigenvectors
 
-Columns = dict[str, Floats]
 LOCAL = ("cn", "salton", "jaccard", "hpi", "lhn", "aa", "ra", "pa", "cclp", "nlc")
 SHIFTS = {"forest": laplacian.FOREST, "near": (0.0, 0.25), "far": (0.0, 0.02)}
 RANKS = (4, 12, 32)
+PENALTIES = (3, 30)
+TERMS = tuple(term for name in LOCAL for term in INDICES[name].tags.terms)
 
 
 def local(pairs: Pairs) -> Columns:
@@ -25,10 +26,7 @@ def local(pairs: Pairs) -> Columns:
 
 
 def ends(pairs: Pairs) -> Columns:
-    columns: Columns = {}
-    for name, values in _node_traits(pairs.net).items():
-        columns |= _both_ends(name, values[pairs.u], values[pairs.v], pairs)
-    return columns
+    return of_both_ends(_node_traits(pairs.net), pairs)
 
 
 def component(pairs: Pairs) -> Columns:
@@ -74,43 +72,24 @@ def diffusion(pairs: Pairs) -> Columns:
         columns[f"{name}, by degree"] = xy * pairs.ku * pairs.kv
         columns[f"{name}, cosine"] = xy / np.sqrt(xx * yy)
         columns[f"{name}, resistance"] = xx + yy - 2 * xy
-        columns |= _both_ends(f"{name}, return", xx * pairs.ku, yy * pairs.kv, pairs)
+        columns |= both_ends(f"{name}, return", xx * pairs.ku, yy * pairs.kv, pairs)
     return columns
 
 
 def spectrum(pairs: Pairs) -> Columns:
     """The adjacency matrix as rebuilt from its largest eigenvalues, of either sign."""
-    values, vectors = _leading_eigenvectors(pairs.net)
-    products = vectors[pairs.u] * vectors[pairs.v]
-    columns = {f"rank {r}": np.einsum("ij,j", products[:, :r], values[:r]) for r in RANKS}
-    length = np.sqrt(np.einsum("ij,j", vectors**2, np.abs(values))) + np.float32(1e-6)
+    vectors, signed, unsigned, length = _damped_spectrum(pairs.net)
+    rebuilt = pairs.dots(signed, vectors, [min(rank, vectors.shape[1]) for rank in RANKS])
+    columns = {f"rank {rank}": values for rank, values in zip(RANKS, rebuilt, strict=True)}
     lengths = length[pairs.u] * length[pairs.v]
-    columns["cosine"] = columns[f"rank {RANKS[-1]}"] / lengths
-    columns["likeness"] = np.einsum("ij,j", products, np.abs(values)) / lengths
-    return columns
+    return columns | {
+        "cosine": rebuilt[-1] / lengths,
+        "likeness": pairs.dots(unsigned, vectors)[0] / lengths,
+    }
 
 
-FAMILIES: dict[str, Callable[[Pairs], Columns]] = {
-    "local": local,
-    "ends": ends,
-    "component": component,
-    "spectrum": spectrum,
-    "distance": distance,
-    "short walks": short_walks,
-    "long walks": long_walks,
-    "diffusion": diffusion,
-}
-
-
-def affordable(net: Network) -> tuple[str, ...]:
-    """The families whose cost suits this network."""
-    families: tuple[str, ...] = ("local", "ends", "component")
-    if net.n_links > 500_000:
-        return families
-    families += ("spectrum", "distance")
-    if net.n_nodes * net.n_links <= 150_000_000:  # a long walk reaches every link from every node
-        return (*families, "short walks", "long walks", "diffusion")
-    return (*families, "short walks") if np.sum(net.degree**2) <= 10**9 else families
+def ease(pairs: Pairs) -> Columns:
+    return {f"λ = {penalty}": ease_at(pairs, penalty) for penalty in PENALTIES}
 
 
 @cached_on_owner
@@ -125,24 +104,15 @@ def _node_traits(net: Network) -> Columns:
     }
 
 
-def _both_ends(name: str, at_u: Floats, at_v: Floats, pairs: Pairs) -> Columns:
-    """A trait of the less and of the better connected end, so the pair's order does not matter."""
-    u_is_less = (pairs.ku < pairs.kv) | ((pairs.ku == pairs.kv) & (at_u < at_v))
-    less, more = np.where(u_is_less, at_u, at_v), np.where(u_is_less, at_v, at_u)
-    return {f"{name}, lesser end": less, f"{name}, greater end": more}
-
-
 @cached_on_owner
-def _leading_eigenvectors(net: Network) -> tuple[Floats, Floats]:
-    """By subspace iteration. Degrees are damped, or the hubs would take every vector."""
-    from scipy.linalg import eigh, qr
+def _damped_spectrum(net: Network) -> tuple[Floats, Floats, Floats, Floats]:
+    """Eigenvectors: plain, times their values, times their sizes, and each node's length in those.
 
+    Degrees are damped, or the hubs would take every vector.
+    """
     damping = (degree(net) + degree(net).mean() + 1e-9) ** -0.25
-    matrix = net.matrix(np.prod([damping[end] for end in net.arcs()], axis=0)).astype(np.float32)
-    basis = np.random.default_rng(0).standard_normal((net.n_nodes, RANKS[-1] + 8), np.float32)
-    with one_blas_thread():
-        for _ in range(4):
-            basis = qr(matrix @ (matrix @ basis), mode="economic", check_finite=False)[0]
-        values, rotation = eigh(basis.T @ (matrix @ basis))
-        leading: Ints = np.argsort(-np.abs(values))[: RANKS[-1]]
-        return values[leading], (basis @ rotation[:, leading] / damping[:, None]).astype(np.float32)
+    matrix = net.matrix(np.prod([damping[end] for end in net.arcs()], axis=0))
+    values, vectors = leading_eigenvectors(matrix, RANKS[-1])
+    vectors = np.ascontiguousarray(vectors / damping[:, None], np.float32)
+    length = np.sqrt(np.einsum("ij,j", vectors**2, np.abs(values))) + np.float32(1e-6)
+    return vectors, vectors * values, vectors * np.abs(values), length
