@@ -84,22 +84,27 @@ def draw(
     labels: bool = False,
     weights: bool = False,
 ) -> None:
-    """Draw a network, with the `marked` nodes in orange."""
+    """Draw a network, with the `marked` nodes in orange and those of a right side as squares."""
     import networkx as nx
 
     graph = net.to_networkx()
     layout = layout or nx.spring_layout(graph, weight=None, seed=0, iterations=100)
     small = net.n_nodes <= 15
-    sizes = 420 if small else np.minimum(5 + 20 * net.degree / net.degree.mean(), 150)
+    by_degree = np.minimum(5 + 20 * net.degree / net.degree.mean(), 150)
+    sizes = np.where(small, 420, by_degree)
     colours = [ORANGE if node in marked else SKY for node in graph]
+    is_right = np.arange(net.n_nodes) >= (net.n_left or net.n_nodes)
     nx.draw_networkx_edges(
         graph,
         layout,
         ax=ax,
         edge_color=GREY,
+        node_size=sizes,  # where arrows stop
         width=1.2 if small else min(0.4, 200 / max(net.n_links, 1)),
     )
-    nx.draw_networkx_nodes(graph, layout, ax=ax, node_size=sizes, node_color=colours)
+    for shape, drawn in {"o": ~is_right, "s": is_right}.items():
+        points = np.array([layout[node] for node in graph], float)[drawn].T
+        ax.scatter(*points, sizes[drawn], np.array(colours)[drawn], marker=shape, zorder=2)
     centred: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
     for node in graph if labels else marked if small else ():
         ax.annotate(str(node), layout[node], fontsize=10 if small else 8, **centred)

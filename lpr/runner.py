@@ -30,7 +30,7 @@ def find_notebooks(wanted: list[str]) -> list[Path]:
     known = {
         key: path
         for path in every
-        for key in (path.stem, path.name, path.stem[3:], path.stem[:2], path.stem[1])
+        for key in (path.stem, path.name, path.stem[3:], path.stem[:2], path.stem[:2].lstrip("0"))
     }
     for name in wanted:
         if name not in known and not (name.endswith(".ipynb") and Path(name).is_file()):

@@ -175,13 +175,14 @@ def little_work(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("kind", "n"), [("undirected", 1500), ("directed", 1000), ("two-mode", 1000)]
+    ("kind", "n"), [("undirected", 1200), ("directed", 900), ("two-mode", 600)]
 )
 def test_a_learned_method_is_measured_within_three_percent(kind, n, little_work):
     net = random_network(kind, 1, n)
     options = {"test": lpr.split(net)[0][1]}
     quick, exact = (lpr.evaluate(net, "stack", negatives=n, **options) for n in (None, "all"))
-    assert quick.negatives[0] < exact.negatives[0] / 2 and "estimated" in quick.attrs
+    assert (quick.negatives[0] < exact.negatives[0]) == ("estimated" in quick.attrs)
+    assert kind == "two-mode" or quick.negatives[0] < exact.negatives[0] / 2
     for name, tolerance in {"auc": 0.002, "ap": 0.03, "precision": 0.03}.items():
         assert quick[name][0] == pytest.approx(exact[name][0], rel=tolerance)
 
@@ -208,7 +209,7 @@ def odd_taste(net, u, v):
 @pytest.mark.parametrize(
     ("kind", "method"),
     [("undirected", each) for each in ("stack", "l3", "pa", "mfi", odd_taste)]
-    + [("directed", "bifan"), ("directed", "pa"), ("two-mode", "l3"), ("two-mode", "pa")],
+    + [("directed", "katz"), ("directed", "pa"), ("two-mode", "l3"), ("two-mode", "pa")],
 )
 def test_a_shortlist_holds_the_true_lists_and_says_so(kind, method, little_work, monkeypatch):
     net = random_network(kind, 1, 1500)

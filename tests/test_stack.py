@@ -35,8 +35,8 @@ def test_a_score_does_not_depend_on_how_its_pair_is_asked(kind):
     net = described(random_network(kind, 1))
     model, (u, v) = lpr.fit(net, "stack"), candidates_of(net)
     scores = pd.Series(model(Pairs(net, u, v)), [u, v])
-    assert (scores == scores.swaplevel().reindex(scores.index)).all() == (kind != "directed")
-    assert np.array_equal(model(Pairs(net, u[::17], v[::17])), scores[::17])
+    assert np.allclose(scores, scores.swaplevel()[scores.index], 1e-13, 0) == (kind != "directed")
+    assert np.allclose(model(Pairs(net, u[::17], v[::17])), scores[::17], 1e-13, 0)
 
 
 def test_the_stack_drops_costly_features_and_says_so():

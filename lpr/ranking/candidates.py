@@ -7,7 +7,7 @@ import numpy as np
 
 from lpr.compute import Bools, Ints, distinct, kernel
 from lpr.data.network import Network
-from lpr.data.space import TWO_MODE
+from lpr.data.space import DIRECTED, TWO_MODE
 from lpr.indices.kernels.two_hop import two_hop_blocks
 from lpr.indices.pairs import Rows, Term, one, term_values
 from lpr.indices.tags import Tags
@@ -107,7 +107,11 @@ class TwoHop(Candidates):
     def blocks(self, sources: Ints, terms: Sequence[Term]) -> Iterator[Rows]:
         terms, sources = tuple(dict.fromkeys(terms)) or (one,), np.ascontiguousarray(sources)
         view = self.net.undirected
-        how = term_values(view, terms), self.each_pair_once, self.stop_after
+        how = (
+            term_values(view, terms),
+            self.each_pair_once and self.net.kind != DIRECTED,
+            self.stop_after,
+        )
         for block, ends, v, sums in two_hop_blocks(view, self.skip, sources, *how):
             rows = Rows(self.net, block, ends, v)
             rows.sums.update(zip(terms, sums, strict=True))

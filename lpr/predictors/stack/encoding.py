@@ -28,6 +28,8 @@ class Encoded(NamedTuple):
 
 @cached_on_owner
 def encode(attributes: Attributes, n_left: int) -> Encoded:
+    from scipy.linalg import block_diag
+
     table, n = attributes.table, len(attributes.table)
     is_number = [pd.api.types.is_numeric_dtype(each) for each in table.dtypes]
     categories = _categories(table.loc[:, ~np.array(is_number)])
@@ -54,7 +56,7 @@ def encode(attributes: Attributes, n_left: int) -> Encoded:
     whole = sparse.hstack([sparse.csr_array((n, 1)), *every], format="csr")
     reduced = [_reduced(whole[side]) for side in sides]
     likes = np.vstack([_likes(each, side.start) for each, side in zip(reduced, sides, strict=True)])
-    embedding = np.ascontiguousarray(sparse.block_diag(reduced).toarray(), np.float32)
+    embedding = np.ascontiguousarray(block_diag(*reduced), np.float32)
     return Encoded(
         dict([*categories.items()][:MOST_CATEGORIES]), numbers, vectors, embedding, likes
     )

@@ -16,7 +16,7 @@ from lpr.indices.local import inverse_degree
 from lpr.indices.pairs import Pairs, Term, degree
 from lpr.indices.walks import inverse_root_degree
 from lpr.indices.weighted import wcn
-from lpr.predictors.stack.columns import Columns, of_both_ends
+from lpr.predictors.stack.columns import Columns, denoised, of_both_ends
 from lpr.predictors.stack.spectra import leading_singular_vectors
 
 SIDE_RANKS = (16, 64, 256)
@@ -79,10 +79,10 @@ def sided_walks(pairs: Pairs) -> Columns:
 def sides(pairs: Pairs) -> Columns:
     """The leading singular vectors of the normalised matrix, as in GF-CF (Shen et al. 2021)."""
     columns, lengths = {}, np.sqrt(np.maximum(pairs.ku * pairs.kv, 1))
-    scaled, vectors, norms = _normalised_spectrum(pairs.net)
+    vectors, norms = _normalised_spectrum(pairs.net)
     ranks = [min(rank, vectors.shape[1]) for rank in SIDE_RANKS]
     for rank, rebuilt, norm in zip(
-        SIDE_RANKS, pairs.dots(scaled, vectors, ranks), norms, strict=True
+        SIDE_RANKS, pairs.dots(vectors, vectors, ranks), norms, strict=True
     ):
         columns[f"{rank} singular vectors"] = rebuilt * lengths
         columns[f"{rank} singular vectors, per degree"] = rebuilt
@@ -99,17 +99,13 @@ _TOLLS = tuple(partial(_toll, powers) for powers in POWERS)
 
 
 @cached_on_owner
-def _normalised_spectrum(net: Network) -> tuple[Floats, Floats, list[Floats]]:
-    """Each node's singular vector entries, with and without the values, and their lengths."""
+def _normalised_spectrum(net: Network) -> tuple[Floats, list[Floats]]:
+    """Singular vectors times the roots of their values, and each node's length at each rank."""
     scale = sparse.diags_array(inverse_root_degree(net))
     block = (scale @ net.adjacency @ scale)[: net.n_left, net.n_left :]
     left, values, right = leading_singular_vectors(block, SIDE_RANKS[-1])
-    vectors = np.vstack([left, right])
-    scaled = vectors * values
-    norms = [
-        np.sqrt(np.einsum("ij,ij->i", scaled[:, :r], vectors[:, :r])) + 1e-6 for r in SIDE_RANKS
-    ]
-    return scaled, vectors, norms
+    vectors = np.vstack([left, right]) * np.sqrt(values)
+    return vectors, [np.linalg.norm(vectors[:, :rank], axis=1) + 1e-6 for rank in SIDE_RANKS]
 
 
 def weights(pairs: Pairs) -> Columns:
@@ -117,8 +113,8 @@ def weights(pairs: Pairs) -> Columns:
     net = pairs.original
     columns = of_both_ends(_weight_traits(pairs.net), pairs) | {"wcn": wcn(pairs)}
     for name, step in _weighted_steps(pairs.net).items():
-        columns[f"2 steps, {name}"] = pairs.product(step, step)
-        columns[f"3 steps, {name}"] = pairs.product(step, step, step)
+        columns[f"2 steps, {name}"] = denoised(pairs.product(step, step))
+        columns[f"3 steps, {name}"] = denoised(pairs.product(step, step, step))
     if net.kind == DIRECTED:
         columns["weight back"] = net.weight(pairs.v, pairs.u)
     return columns

@@ -11,7 +11,7 @@ from lpr.indices.neighbourhood import clustering
 from lpr.indices.pairs import Pairs, degree, one
 from lpr.indices.reconstruction import ease_at
 from lpr.indices.walks import inverse_root_degree
-from lpr.predictors.stack.columns import Columns, both_ends, of_both_ends
+from lpr.predictors.stack.columns import Columns, both_ends, denoised, of_both_ends
 from lpr.predictors.stack.spectra import leading_eigenvectors
 
 LOCAL = ("cn", "salton", "jaccard", "hpi", "lhn", "aa", "ra", "pa", "cclp", "nlc")
@@ -78,18 +78,18 @@ def diffusion(pairs: Pairs) -> Columns:
 
 def spectrum(pairs: Pairs) -> Columns:
     """The adjacency matrix as rebuilt from its largest eigenvalues, of either sign."""
-    vectors, signed, unsigned, length = _damped_spectrum(pairs.net)
+    vectors, signed, length = _damped_spectrum(pairs.net)
     rebuilt = pairs.dots(signed, vectors, [min(rank, vectors.shape[1]) for rank in RANKS])
     columns = {f"rank {rank}": values for rank, values in zip(RANKS, rebuilt, strict=True)}
     lengths = length[pairs.u] * length[pairs.v]
     return columns | {
         "cosine": rebuilt[-1] / lengths,
-        "likeness": pairs.dots(unsigned, vectors)[0] / lengths,
+        "likeness": pairs.dots(vectors, vectors)[0] / lengths,
     }
 
 
 def ease(pairs: Pairs) -> Columns:
-    return {f"λ = {penalty}": ease_at(pairs, penalty) for penalty in PENALTIES}
+    return {f"λ = {penalty}": denoised(ease_at(pairs, penalty)) for penalty in PENALTIES}
 
 
 @cached_on_owner
@@ -105,14 +105,13 @@ def _node_traits(net: Network) -> Columns:
 
 
 @cached_on_owner
-def _damped_spectrum(net: Network) -> tuple[Floats, Floats, Floats, Floats]:
-    """Eigenvectors: plain, times their values, times their sizes, and each node's length in those.
+def _damped_spectrum(net: Network) -> tuple[Floats, Floats, Floats]:
+    """Eigenvectors times the roots of their values, the same with the values' signs, and lengths.
 
     Degrees are damped, or the hubs would take every vector.
     """
     damping = (degree(net) + degree(net).mean() + 1e-9) ** -0.25
     matrix = net.matrix(np.prod([damping[end] for end in net.arcs()], axis=0))
     values, vectors = leading_eigenvectors(matrix, RANKS[-1])
-    vectors = np.ascontiguousarray(vectors / damping[:, None], np.float32)
-    length = np.sqrt(np.einsum("ij,j", vectors**2, np.abs(values))) + np.float32(1e-6)
-    return vectors, vectors * values, vectors * np.abs(values), length
+    vectors = np.ascontiguousarray(vectors * np.abs(values) ** 0.5 / damping[:, None], np.float32)
+    return vectors, vectors * np.sign(values), np.linalg.norm(vectors, axis=1) + np.float32(1e-6)
