@@ -103,8 +103,8 @@ def draw(
         width=1.2 if small else min(0.4, 200 / max(net.n_links, 1)),
     )
     for shape, drawn in {"o": ~is_right, "s": is_right}.items():
-        points = np.array([layout[node] for node in graph], float)[drawn].T
-        ax.scatter(*points, sizes[drawn], np.array(colours)[drawn], marker=shape, zorder=2)
+        x, y = np.array([layout[node] for node in graph], float)[drawn].T
+        ax.scatter(x, y, sizes[drawn], np.array(colours)[drawn], marker=shape, zorder=2)
     centred: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
     for node in graph if labels else marked if small else ():
         ax.annotate(str(node), layout[node], fontsize=10 if small else 8, **centred)

@@ -1,4 +1,4 @@
-"""The two models that the stack and the forecaster train. Both give log-odds."""
+"""The boosted trees that the stack and the forecaster train."""
 
 import pickle
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lpr.compute import Bools, Floats
-from lpr.parallel import one_blas_thread, openmp_threads
+from lpr.parallel import openmp_threads
 
 BINS = 64
 # Few features per split, as many of ours say nearly the same. Chosen on development splits.
@@ -17,14 +17,21 @@ class Trees:
     """Gradient-boosted trees. `offset` joins the log-odds in training, to undo a biased sample."""
 
     def __init__(
-        self, rows: Floats, answers: Bools, depth: int, rounds: int, seed: int, offset: Any = None
+        self,
+        rows: Floats,
+        answers: Bools,
+        depth: int,
+        rounds: int,
+        seed: int,
+        offset: Any = None,
+        settings: dict | None = None,
     ) -> None:
         import xgboost
 
         task = {"objective": "binary:logistic", "base_score": 0.5, "max_depth": depth, "seed": seed}
         with openmp_threads():
             data = xgboost.QuantileDMatrix(rows, answers, base_margin=offset, max_bin=BINS)
-            self.booster = xgboost.train(SETTINGS | task, data, rounds)
+            self.booster = xgboost.train(SETTINGS | task | (settings or {}), data, rounds)
 
     def log_odds(self, rows: Floats) -> Floats:
         if len(rows) == 0:
@@ -48,30 +55,6 @@ class Trees:
 
         with openmp_threads():
             vars(self).update(pickle.loads(state))
-
-
-class Linear:
-    """Strongly regularised logistic regression, on features whose long tails are drawn in."""
-
-    def __init__(self, rows: Floats, answers: Bools, weight: Floats) -> None:
-        from sklearn.linear_model import LogisticRegression
-        from sklearn.pipeline import make_pipeline
-        from sklearn.preprocessing import StandardScaler
-
-        sizes = np.abs(rows).T
-        self.knee = np.array([0.3 * np.median(s[s > 0]) if s.any() else 1.0 for s in sizes])
-        self.model = make_pipeline(StandardScaler(), LogisticRegression(C=0.003, max_iter=1000))
-        with one_blas_thread():
-            self.model.fit(self._drawn_in(rows), answers, logisticregression__sample_weight=weight)
-
-    def log_odds(self, rows: Floats) -> Floats:
-        if len(rows) == 0:
-            return np.empty(0)
-        with one_blas_thread():
-            return self.model.decision_function(self._drawn_in(rows))
-
-    def _drawn_in(self, rows: Floats) -> Floats:
-        return np.arcsinh(rows / self.knee.astype(np.float32)).astype(float)
 
 
 def as_rows(columns: dict[Any, Floats]) -> Floats:

@@ -26,7 +26,7 @@ ENSEMBLES: dict[str, tuple[Any, str]] = {
     "owa7a": (OWA(indices=("cn", *SIX)), "The same with cn and the six that divide it by degrees."),
     "owa7b": (OWA(indices=("aa", *SIX)), "The same with aa and those six."),
     "owa7c": (OWA(indices=("ra", *SIX)), "The same with ra and those six."),
-    "stack": (Stack(), "Boosted trees on many indices, trained by hiding the network's own links."),
+    "stack": (Stack(), "Trees and a perceptron on many indices, trained on links that it hides."),
 }
 
 _LGQ = ("cn", "aa", "jaccard", "pa", "sp", "cosp", "act", "mfi", "lp", "l3")

@@ -14,7 +14,8 @@ from lpr.data.space import KINDS
 from lpr.errors import InputError, check_choice
 from lpr.indices.pairs import Pairs
 from lpr.indices.tags import CLASSIFIER, Tags
-from lpr.predictors.models import Linear, Trees, as_rows, probability
+from lpr.predictors.models import Trees, as_rows, probability
+from lpr.predictors.perceptron import Perceptron
 from lpr.predictors.protocol import Method, Scorer
 from lpr.predictors.stack import likeness
 from lpr.predictors.stack.examples import FOLDS, MOST_AT_ONCE, beside_non_links, hidden_links
@@ -23,16 +24,14 @@ from lpr.predictors.stack.topology import TERMS
 from lpr.predictors.users import as_tuple, member, name_of
 
 CALIBRATING = 4000  # hidden links' worth of non-links that set the level of the scores
-ROUNDS = 250
-SMALL = 5000  # links below which a linear model steadies the trees
-EVEN = 700  # links at which the linear model and the trees count the same
+ROUNDS, TREES = 120, {"eta": 0.1, "lambda": 60}
 
 Features = dict[tuple[str, str], Floats]  # by family and name
 
 
 @dataclass(frozen=True)
 class Stack(Method):
-    """Hide a tenth of the links, and train boosted trees to tell them from non-links. Repeat.
+    """Hide a tenth of the links, and train two models to tell them from non-links. Repeat.
 
     The score is the chance that a pair is a missing link, if a tenth of them are missing. The
     families of features follow the network's kind, size, weights and attributes, and a result's
@@ -80,13 +79,11 @@ class Stack(Method):
             [name for name, kept in zip(features, varies, strict=True) if kept],
             rows[:, varies],
         )
-        # Trees need examples: with few links they are kept shallow, and count for less.
-        depth = int(np.clip(np.log2(net.n_links) - 4.5, 2, 8))
-        trees = Trees(rows, answers, depth, ROUNDS, seed, -np.log(oversampling))
-        weight = np.where(answers, 1, 1 / oversampling)
-        linear = Linear(rows, answers, weight) if net.n_links < SMALL else None
+        # Trees need examples, so with few links they are kept shallow.
+        depth, offset = int(np.clip(np.log2(net.n_links) - 5.5, 3, 7)), -np.log(oversampling)
+        trees = Trees(rows, answers, depth, ROUNDS, seed, offset, TREES)
         describe = partial(_features, families, self._fit_extra(net, seed))
-        odds = Odds(describe, names, trees, linear, EVEN / (EVEN + net.n_links))
+        odds = Odds(describe, names, trees, Perceptron(rows, answers, seed, offset))
         return FittedStack(
             partial(_chance_of, odds, calibration(net, odds, rng)),
             note="features: " + ", ".join(families + ("extra",) * bool(self.extra)),
@@ -130,8 +127,7 @@ class Odds:
     describe: Callable[[Pairs], Features]
     names: list[tuple[str, str]]
     trees: Trees
-    linear: Linear | None
-    linear_share: float
+    perceptron: Perceptron
 
     def rows(self, pairs: Pairs) -> Floats:
         features = self.describe(pairs)
@@ -140,10 +136,7 @@ class Odds:
     def __call__(self, pairs: Pairs) -> Floats:
         """The log-odds of being a hidden link."""
         rows = self.rows(pairs)
-        log_odds = self.trees.log_odds(rows)
-        if self.linear:
-            log_odds += self.linear_share * (self.linear.log_odds(rows) - log_odds)
-        return log_odds
+        return (self.trees.log_odds(rows) + self.perceptron.log_odds(rows)) / 2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
