@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from lpr.data.catalog import catalog, data_folder
+from lpr.data.catalog import ATTRIBUTES, catalog, data_folder, fetch
 from lpr.data.loading import load_any
 from lpr.errors import InputError, check_choice
 from lpr.paths import IS_CHECKOUT, ROOT
@@ -82,7 +82,10 @@ def _data(options: argparse.Namespace) -> int:
     status = 0
     for name in options.names or table.index[table.sha256 != ""]:
         try:
-            print(repr(load_any(name)).splitlines()[0])
+            if table.kind[name] == ATTRIBUTES:
+                print(f"{name}: attributes for nodes=, in {fetch(name).name}")
+            else:
+                print(repr(load_any(name)).splitlines()[0])
         except InputError as error:
             status = _fail(error)
     print(f"The data folder is {data_folder()}.")

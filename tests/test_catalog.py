@@ -13,10 +13,13 @@ from lpr.data.catalog import catalog
 GOOD = b"*Vertices 3\n*Edges\n1 2\n2 3\n"
 
 
-@pytest.mark.parametrize("name", catalog().query("events == ''").index)
+@pytest.mark.parametrize("name", catalog().query("events == '' and kind != 'attributes'").index)
 def test_networks_have_the_catalogues_counts(name):
     net = real(name) if catalog().urls[name] else lpr.load(name)
     assert [str(net.n_nodes), str(net.n_links)] == catalog().loc[name, ["nodes", "links"]].tolist()
+    row = catalog().loc[name]
+    assert (net.kind, net.n_left) == (row.kind, int(row.left or 0))
+    assert (net.node_data is not None) == bool(row.attributes)
 
 
 @pytest.fixture
@@ -31,16 +34,8 @@ def offer(tmp_path, monkeypatch):
 
     def offer(*files):
         urls = " ".join(f"http://127.0.0.1:{server.server_port}/{file}" for file in files)
-        catalog().loc["tiny"] = [
-            "t.net",
-            "3",
-            "2",
-            "",
-            hashlib.sha256(GOOD).hexdigest(),
-            urls,
-            "",
-            "",
-        ]
+        row = {"file": "t.net", "kind": "undirected", "sha256": hashlib.sha256(GOOD).hexdigest()}
+        catalog().loc["tiny"] = dict.fromkeys(catalog(), "") | row | {"urls": urls}
         return tmp_path / "data/t.net"
 
     yield offer

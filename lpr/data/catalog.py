@@ -13,6 +13,8 @@ import pandas as pd
 from lpr.errors import InputError
 from lpr.paths import ROOT
 
+ATTRIBUTES = "attributes"  # the kind of a data set that is a table for nodes=, and no network
+
 
 @cache
 def catalog() -> pd.DataFrame:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from lpr.data.readers.columns import role_of
+from lpr.data.readers.evidence import names_two_kinds
 from lpr.data.readers.values import DATE, is_number
 from lpr.errors import InputError
 
@@ -123,6 +124,8 @@ def _is_header(row: list[str], below: list[list[str]], text: str, line: int) -> 
     """Is a first row without the usual names a header? Refuses where that cannot be told."""
     if not below or len(row) < 2:
         return False
+    if names_two_kinds(row[0], row[1]):
+        return True
     if not row[0] and len(row) > 2 and all(each[0] for each in below):
         return True  # pandas leaves its index unnamed
     if row == list(map(str, range(len(row)))) and not any(is_number(each[0]) for each in below):

@@ -5,32 +5,32 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from lpr.data.labels import labels_from_text
 from lpr.data.limits import check_size
-from lpr.data.network import Network
-from lpr.data.readers.building import listed_network
-from lpr.data.readers.objects import TWO_MODE
+from lpr.data.readers.attributes import features
+from lpr.data.readers.listing import LEFT, RIGHT, Listing
 from lpr.errors import InputError
 
 LINK_SECTIONS = ("*arcs", "*edges", "*arcslist", "*edgeslist", "*matrix")
 OTHER_OBJECTS = ("*partition", "*vector", "*permutation", "*cluster", "*hierarchy")
+PER_VERTEX = r"(?im)^\*(partition|vector)\b(.*)\n+\*vertices.*\n([^*]*)"
 VERTEX = re.compile(r'\s*\S+\s+(?:"([^"]*)"|(\S+))')
 
 
-def read_pajek(lines: Iterable[str]) -> Network:
+def read_pajek(lines: list[str], with_attributes: bool) -> Listing:
     n: int | None = None
     labels: dict[int, str] = {}
     u, v, weights = array("q"), array("q"), array("d")
-    directed = row = 0
+    one_way, n_left, row = array("b"), 0, 0
     for number, section, line in _network_lines(lines):
         words = line.split()
         try:
             if words[0].lower() == "*vertices":
-                n = _vertex_count(words, n)
+                n, n_left = _vertex_counts(words, n)
             elif words[0].startswith("*"):
                 row = 0
             elif n is None:
@@ -40,31 +40,56 @@ def read_pajek(lines: Iterable[str]) -> Network:
                 labels[_position(words[0], n)] = (match and (match[1] or match[2])) or words[0]
             else:
                 row += 1
-                for source, target, weight in _links(section, words, n, row):
+                for source, target, weight in _links(section, words, n, n_left, row):
                     u.append(source)
                     v.append(target)
                     weights.append(weight)
-                    directed += not section.startswith("*edges")
+                    one_way.append(not section.startswith("*edges"))
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
     if n is None:
         raise InputError("There is no *Vertices line.")
-    nodes, notes = numbered_labels(labels, n)
-    return listed_network(nodes, np.array(u), np.array(v), np.array(weights), directed, notes)
+    links = pd.Index(np.arange(1, n + 1)), np.array(u), np.array(v), np.array(weights)
+    listing = Listing("graph", *links, one_way=np.array(one_way, bool))
+    if n_left:
+        sides = np.repeat([LEFT, RIGHT], [n_left, n - n_left])
+        listing = replace(listing, sides=sides, two_mode_because="its *Vertices line says so")
+    listing = with_labels(listing, labels)
+    if with_attributes and (columns := _partitions_and_vectors(lines, n)):
+        table = features(pd.DataFrame(columns), listing.nodes)
+        return replace(listing, attributes=None if table.empty else table)
+    return listing
 
 
-def numbered_labels(labels: dict[int, str], n: int) -> tuple[pd.Index, tuple[str, ...]]:
-    """Labels for nodes numbered from 1, and a note if any had to be told apart by number."""
+def with_labels(listing: Listing, labels: dict[int, str]) -> Listing:
+    """Label nodes that are numbered from 1. Those of a side that share a label get their number."""
     if not labels:
-        return pd.Index(np.arange(1, n + 1)), ()
+        return listing
+    n = len(listing.nodes)
     words = [labels.get(i, str(i + 1)) for i in range(n)]
-    uses = Counter(words)
-    shared = [i for i, word in enumerate(words) if uses[word] > 1]
+    sides = [LEFT] * n if listing.sides is None else listing.sides.tolist()
+    uses = Counter(zip(sides, words, strict=True))
+    shared = [i for i in range(n) if uses[sides[i], words[i]] > 1]
     for i in shared:
-        while words[i] in uses:
+        while (sides[i], words[i]) in uses:
             words[i] += f" #{i + 1}"
+    listing = replace(listing, nodes=pd.Index(words, dtype="str"), from_text=True)
     note = f"{len(shared)} nodes share a label with another, so their numbers are added, as in "
-    return labels_from_text(words), (note + repr(words[shared[0]]),) if shared else ()
+    return listing.noting(note + repr(words[shared[0]])) if shared else listing
+
+
+def _partitions_and_vectors(lines: list[str], n: int) -> dict[str, pd.Series]:
+    """Those of a project file that have a value for each node. A partition is a category."""
+    text = "\n".join(line.strip() for line in lines if not line.lstrip().startswith("%"))
+    columns = {}
+    for what, name, body in re.findall(PER_VERTEX, text):
+        values = pd.Series(body.split())
+        numbers = pd.to_numeric(values, errors="coerce")
+        if len(values) == n and np.isfinite(numbers).all():
+            name = name.strip(' \t"') or what.lower()
+            name += f" {len(columns) + 1}" if name in columns else ""
+            columns[name] = values if what.lower() == "partition" else numbers
+    return columns
 
 
 def _network_lines(lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
@@ -82,22 +107,26 @@ def _network_lines(lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
             yield number, section, line
 
 
-def _vertex_count(words: list[str], earlier: int | None) -> int:
+def _vertex_counts(words: list[str], earlier: int | None) -> tuple[int, int]:
+    """The number of nodes, and of left ones if it is a two-mode network."""
     if earlier is not None:
         raise InputError("A second network begins here. Save the one to read in a file of its own.")
     if len(words) < 2 or not re.fullmatch("[0-9]{1,30}", words[1]):
         raise InputError("*Vertices must be followed by their number.")
-    if len(words) > 2 and re.fullmatch("0*[1-9][0-9]*", words[2]):
-        raise InputError(TWO_MODE)
-    check_size(int(words[1]), "nodes")
-    return int(words[1])
+    check_size(n := int(words[1]), "nodes")
+    n_left = int(words[2]) if len(words) > 2 and re.fullmatch("[0-9]{1,30}", words[2]) else 0
+    if n_left and n_left >= n:
+        raise InputError(f"The first side cannot have {n_left} of {n} vertices.")
+    return n, n_left
 
 
-def _links(section: str, words: list[str], n: int, row: int) -> list[tuple[int, int, float]]:
-    if section == "*matrix":
-        if len(words) != n or row > n:
-            raise InputError(f"A *Matrix has {n} rows of {n} numbers.")
-        return [(row - 1, j, w) for j, w in enumerate(map(_weight, words)) if w != 0]
+def _links(
+    section: str, words: list[str], n: int, n_left: int, row: int
+) -> list[tuple[int, int, float]]:
+    if section == "*matrix":  # of a two-mode network, it is left by right
+        if len(words) != n - n_left or row > (n_left or n):
+            raise InputError(f"A *Matrix has {n_left or n} rows of {n - n_left} numbers.")
+        return [(row - 1, j, w) for j, w in enumerate(map(_weight, words), n_left) if w != 0]
     source = _position(words[0], n)
     if section.endswith("list"):
         return [(source, _position(word, n), 1.0) for word in words[1:]]
