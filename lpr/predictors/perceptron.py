@@ -1,4 +1,4 @@
-"""A small neural network. It is smooth where trees go in steps, and so they complement each other.
+"""A small neural network. It is smooth where trees go in steps, and so complements them.
 
 scikit-learn's takes no offset, which we need to undo a biased sample.
 """
@@ -22,8 +22,7 @@ class Perceptron:
         some = rows[rng.permutation(len(rows))[:20_000]]
         knees = [0.3 * np.median(size[size > 0]) if size.any() else 1 for size in np.abs(some).T]
         self.knee = np.maximum(knees, 1e-20).astype(np.float32)
-        self.mean, self.scale = np.float32(0), np.float32(1)
-        usual = self._inputs(some, limit=np.inf)
+        usual = self._drawn_in(some)
         self.mean, self.scale = usual.mean(axis=0), 1 / (usual.std(axis=0) + np.float32(1e-3))
         with one_blas_thread():
             self.weights = _train(self._inputs(rows), answers, offset.astype(np.float32), rng)
@@ -39,9 +38,12 @@ class Perceptron:
         in_threads(run, worthwhile=len(rows) > 10_000)
         return out
 
-    def _inputs(self, rows: Floats, limit: float = 10) -> Floats:
-        drawn_in = np.copysign(np.log(1 + np.abs(rows) / self.knee), rows)
-        return np.ascontiguousarray(np.clip((drawn_in - self.mean) * self.scale, -limit, limit))
+    def _drawn_in(self, rows: Floats) -> Floats:
+        return np.copysign(np.log(1 + np.abs(rows) / self.knee), rows)
+
+    def _inputs(self, rows: Floats) -> Floats:
+        standardised = (self._drawn_in(rows) - self.mean) * self.scale
+        return np.ascontiguousarray(standardised.clip(-10, 10))
 
 
 def _train(inputs: Floats, answers: Bools, offset: Floats, rng: np.random.Generator) -> tuple:
@@ -62,7 +64,7 @@ def _train(inputs: Floats, answers: Bools, offset: Floats, rng: np.random.Genera
         log_odds = hidden @ outer + x @ linear + bias + offset[batch]
         error = (probability(log_odds.clip(-30, 30)) - answers[batch]) / BATCH
         back = error[:, None] * outer * (hidden > 0)
-        gradients = x.T @ back, hidden.T @ error, x.T @ error, back.sum(axis=0), error.sum()
+        gradients: tuple = x.T @ back, hidden.T @ error, x.T @ error, back.sum(axis=0), error.sum()
         rate = RATE * min(1, 2 * (1 - step / (steps + 1)))
         for w, g, mean, square, decay in zip(
             weights, gradients, means, squares, decays, strict=True

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Floats
+from lpr.compute import Bools, Floats, Ints
 from lpr.data.network import Network
 from lpr.data.space import KINDS
 from lpr.errors import InputError, check_choice
 from lpr.indices.pairs import Pairs
 from lpr.indices.tags import CLASSIFIER, Tags
+from lpr.parallel import in_threads
 from lpr.predictors.models import Trees, as_rows, probability
 from lpr.predictors.perceptron import Perceptron
 from lpr.predictors.protocol import Method, Scorer
@@ -64,19 +65,22 @@ class Stack(Method):
 
     def fit(self, net: Network, seed: int = 0) -> "FittedStack":
         families, rng = self._families(net), np.random.default_rng([seed, 2])
-        sets = []
-        for hidden in hidden_links(net, rng):
-            seen, links = net.without(*hidden), rng.permutation(hidden, axis=1)[:, :MOST_AT_ONCE]
-            pairs, oversampling = beside_non_links(seen, net, links, links.shape[1], rng)
-            features = _features(families, self._fit_extra(seen, seed), pairs)
-            answers = np.arange(len(pairs)) < links.shape[1]
-            sets.append((as_rows(features), answers, oversampling))
-        rows, answers, oversampling = (np.concatenate(part) for part in zip(*sets, strict=True))
+        folds = hidden_links(net, rng)
+        seeded = list(zip(folds, rng.spawn(len(folds)), strict=True))
+        by_thread = in_threads(
+            lambda part, parts: [
+                self._examples(net, families, seed, *seeded[i])
+                for i in np.array_split(range(len(folds)), parts)[part]
+            ],
+            worthwhile=self.tags.thread_safe and len(folds) > 1 and net.n_links > 1000,
+        )
+        every_name, *parts = zip(*(each for part in by_thread for each in part), strict=True)
+        rows, answers, oversampling = map(np.concatenate, parts)
         varies = np.ptp(rows, axis=0) > 0
         if not varies.any():
             raise InputError(f"The features of {self} are the same for all pairs of {net.name}.")
         names, rows = (
-            [name for name, kept in zip(features, varies, strict=True) if kept],
+            [name for name, kept in zip(every_name[0], varies, strict=True) if kept],
             rows[:, varies],
         )
         # Trees need examples, so with few links they are kept shallow.
@@ -89,6 +93,25 @@ class Stack(Method):
             note="features: " + ", ".join(families + ("extra",) * bool(self.extra)),
             guides=(likeness.guide(net),) if "attributes" in families else (),
             odds=odds,
+        )
+
+    def _examples(
+        self,
+        net: Network,
+        families: Sequence[str],
+        seed: int,
+        hidden: Ints,
+        rng: np.random.Generator,
+    ) -> tuple[list, Floats, Bools, Floats]:
+        """One inner fold's feature names, rows and answers, and how far each row is oversampled."""
+        seen, links = net.without(*hidden), rng.permutation(hidden, axis=1)[:, :MOST_AT_ONCE]
+        pairs, oversampling = beside_non_links(seen, net, links, links.shape[1], rng)
+        features = _features(families, self._fit_extra(seen, seed), pairs)
+        return (
+            list(features),
+            as_rows(features),
+            np.arange(len(pairs)) < links.shape[1],
+            oversampling,
         )
 
     def _families(self, net: Network) -> tuple[str, ...]:
@@ -159,7 +182,7 @@ def chance(log_odds: Floats) -> Floats:
     In training the missing links count as non-links, so it is the odds that estimate it. They are
     bent to stay below 1.
     """
-    return np.sqrt(probability(2 * log_odds))
+    return np.cbrt(probability(3 * log_odds))
 
 
 def calibration(net: Network, odds: Odds, rng: np.random.Generator) -> float:

@@ -17,7 +17,7 @@ from lpr.predictors.stack.spectra import leading_eigenvectors
 LOCAL = ("cn", "salton", "jaccard", "hpi", "lhn", "aa", "ra", "pa", "cclp", "nlc")
 SHIFTS = {"forest": laplacian.FOREST, "near": (0.0, 0.25), "far": (0.0, 0.02)}
 RANKS = (4, 12, 32)
-PENALTIES = (3, 30)
+PENALTY = 10
 TERMS = tuple(term for name in LOCAL for term in INDICES[name].tags.terms)
 
 
@@ -89,7 +89,7 @@ def spectrum(pairs: Pairs) -> Columns:
 
 
 def ease(pairs: Pairs) -> Columns:
-    return {f"λ = {penalty}": denoised(ease_at(pairs, penalty)) for penalty in PENALTIES}
+    return {"ease": denoised(ease_at(pairs, PENALTY))}
 
 
 @cached_on_owner
