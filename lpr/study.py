@@ -32,6 +32,8 @@ def reading_options(columns: Any, **others: Any) -> dict[str, Any]:
     flags = {
         name: flag(others[name]) for name in ("header", "temporal") if others[name] is not None
     }
+    if isinstance(nodes := others.get("nodes"), str) and not os.path.exists(nodes) and "," in nodes:
+        others["nodes"] = tuple(name or None for name in names(nodes))  # one for each side
     return {"columns": columns} | others | flags
 
 

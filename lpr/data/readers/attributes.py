@@ -10,35 +10,48 @@ from scipy import sparse
 from lpr.compute import Ints
 from lpr.errors import InputError
 
-LABEL_NAME = r"(node|vertex)?(id|label|name)|node|vertex|index|(unnamed\d+)?"
-
-
-def plain(name: Any) -> str:
-    return re.sub(r"[\W_]", "", str(name).casefold())
+ID_NAME = re.compile(r"(node|vertex)?(id|label|name)|node|vertex|index|(unnamed\d+)?")
+ID_ENDING = re.compile(r"(?:[\W_](?i:id)|[a-z]I[dD])$")
 
 
 def features(table: pd.DataFrame, labels: pd.Index) -> pd.DataFrame:
     """The columns that can be features, with one for each entry where cells hold vectors."""
     table = table.set_axis([str(name) for name in table.columns], axis=1).reset_index(drop=True)
     _check_names(table)
-    wide, words, parts = _is_sparse(table), labels.map(str), []
     # Sparse columns are words or the like, among which "name" is as good as any.
+    wide, words = is_sparse(table), [str(label) for label in labels]
     dense = table.loc[:, ~wide].dropna(axis=1, how="all")
-    dense = dense.drop(columns=[name for name in dense if _is_label(dense[name], words)])
+    dense = dense.drop(columns=[name for name, each in dense.items() if _is_label(each, words)])
     mixed = [name for name, dtype in dense.dtypes.items() if dtype.kind not in "iuf"]
     parts = [dense.drop(columns=mixed).astype(float), *(_unpacked(dense[name]) for name in mixed)]
-    parts += [sparse_table(_matrix(table.loc[:, wide]), table.columns[wide])] if wide.any() else []
     found = pd.concat(parts, axis=1)
+    numeric = found.select_dtypes(float)
+    for name in numeric.columns[np.isinf(numeric.to_numpy(float)).any(axis=0)]:
+        raise InputError(
+            f"The attribute {name!r} has an infinite value. Leave that cell empty, or leave all "
+            "attributes out with nodes=False."
+        )
+    if wide.any():
+        vectors = sparse_table(_matrix(table.loc[:, wide]), table.columns[wide])
+        found = pd.concat([found, vectors], axis=1)
     _check_names(found)
-    for name in found.columns[: parts[0].shape[1]][np.isinf(parts[0].to_numpy()).any(axis=0)]:
-        raise InputError(f"The attribute {name!r} has an infinite value. Leave that cell empty.")
     return found
+
+
+def is_id(column: pd.Series) -> bool:
+    """By its name. A team_id that several nodes share is a category."""
+    name = str(column.name)
+    if ID_NAME.fullmatch(re.sub(r"[\W_]", "", name.casefold())):
+        return True
+    return bool(ID_ENDING.search(name)) and column.dropna().astype("str").is_unique
 
 
 def sparse_table(matrix: Any, names: Any = None) -> pd.DataFrame:
     """Sparse columns whose gaps are 0. pandas by itself would make them NaN."""
     matrix = sparse.csc_array(matrix, dtype=float, copy=True)
     matrix.sum_duplicates()
+    if np.isinf(matrix.data).any():
+        raise InputError("A sparse attribute has an infinite value.")
     gapped, dtype = pd.DataFrame.sparse.from_spmatrix(matrix), pd.SparseDtype(float, 0.0)
     arrays = [column.array for _, column in gapped.items()]
     names = map(str, range(len(arrays))) if names is None else names
@@ -53,7 +66,7 @@ def take_rows(table: pd.DataFrame, rows: Ints) -> pd.DataFrame:
     """These rows by position, where -1 gives missing values, or zeros in a sparse column."""
     if np.array_equal(rows, np.arange(len(table))):
         return table
-    wide = _is_sparse(table)
+    wide = is_sparse(table)
     dense = table.loc[:, ~wide].reindex(rows).reset_index(drop=True)
     if not wide.any():
         return dense
@@ -67,7 +80,7 @@ def in_words(table: pd.DataFrame) -> str:
     return f"{table.shape[1]:,} attribute{'s' * (table.shape[1] != 1)}: {shown}".rstrip(": ")
 
 
-def _is_sparse(table: pd.DataFrame) -> np.ndarray:
+def is_sparse(table: pd.DataFrame) -> np.ndarray:
     return np.array([isinstance(dtype, pd.SparseDtype) for dtype in table.dtypes], bool)
 
 
@@ -90,8 +103,8 @@ def _check_names(table: pd.DataFrame) -> None:
         raise InputError(f"Two attributes are named {name!r}. Rename one.")
 
 
-def _is_label(column: pd.Series, words: pd.Index) -> bool:
-    if re.fullmatch(f"{LABEL_NAME}|bipartite", plain(column.name)):
+def _is_label(column: pd.Series, words: list[str]) -> bool:
+    if is_id(column) or column.name == "bipartite":
         return True
     return all(str(cell) == word for cell, word in zip(column.array, words, strict=True))
 
@@ -99,7 +112,7 @@ def _is_label(column: pd.Series, words: pd.Index) -> bool:
 def _unpacked(column: pd.Series) -> pd.DataFrame:
     """Numbers as floats, vectors as a column for each entry, and anything else as text."""
     known = column.dropna()
-    if column.dtype.kind == "M":
+    if column.dtype.kind == "M":  # as seconds since 1970
         return (
             (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC"))
             .dt.total_seconds()

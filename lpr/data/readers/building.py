@@ -7,6 +7,7 @@ import numpy as np
 from lpr.data.attributes import Attributes
 from lpr.data.events import Events, from_contacts
 from lpr.data.network import Network, counted, from_links
+from lpr.data.readers.attributes import in_words
 from lpr.data.readers.evidence import why_two_mode
 from lpr.data.readers.listing import Listing
 from lpr.data.readers.sides import as_one_set, as_two_sides
@@ -34,8 +35,12 @@ def build(listing: Listing, kind: str | None) -> Network | Events:
     net, loops = from_links(nodes, u, v, listing.weights, kind, n_left), int((u == v).sum())
     tidied = [*direction, f"{counted(len(u) - loops - net.n_links, 'repeat')} merged"]
     tidied += [] if kind == TWO_MODE else [f"{counted(loops, 'self-loop')} dropped"]
-    node_data = None if listing.attributes is None else Attributes(listing.attributes)
-    return replace(net, notes=(*listing.notes, ", ".join(tidied), *dropped), node_data=node_data)
+    net = replace(net, notes=(*listing.notes, ", ".join(tidied), *dropped))
+    if (table := listing.attributes) is None:
+        return net
+    return replace(
+        net, notes=(*net.notes, f"nodes: {in_words(table)}"), node_data=Attributes(table)
+    )
 
 
 def _drops_direction(listing: Listing, kind: str) -> bool:

@@ -61,7 +61,7 @@ def read_npz(data: bytes, with_attributes: bool) -> Listing:
         listing = from_matrix(_csr(parts, "adj_matrix"))
         if not with_attributes or "attr_matrix.data" not in parts:
             return listing
-        table = sparse_table(_csr(parts, "attr_matrix"))
+        table = sparse_table(_csr(parts, "attr_matrix")).add_prefix("attr ")
     if len(table) != len(listing.nodes):
         raise InputError(
             f"It has {len(listing.nodes):,} nodes and {len(table):,} rows of attributes. "

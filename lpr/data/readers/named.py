@@ -18,7 +18,7 @@ from lpr.data.readers.tables import Options
 from lpr.errors import InputError
 
 
-def read_named(name: str) -> Listing:
+def read_named(name: str, with_attributes: bool) -> Listing:
     row = catalog().loc[name]
     if row.kind == ATTRIBUTES:
         raise InputError(f"{name} is a table of attributes, not a network. Give it as nodes=.")
@@ -30,7 +30,8 @@ def read_named(name: str) -> Listing:
     if row.layout:
         n_left, n = int(row.left), int(row.nodes)
         return from_matrix(INCIDENCE[row.layout](path, n_left, n - n_left) != 0)
-    listing = read_file(path, Options(temporal=bool(row.events), attributes=bool(row.attributes)))
+    with_attributes &= bool(row.attributes)  # the papers' networks have none, as in the papers
+    listing = read_file(path, Options(temporal=bool(row.events), attributes=with_attributes))
     if row.events and len(listing.u) != int(row.events):
         raise InputError(
             f"{path} has {len(listing.u):,} events, and {name} has {int(row.events):,}."
