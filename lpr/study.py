@@ -57,7 +57,7 @@ def for_each(
 
 
 def published(name: str) -> pd.DataFrame:
-    """Printed results to compare with: "owa", "pwaf", "seal" or "stream"."""
+    """Printed results to compare with: the name of a file in data/published/."""
     return pd.read_csv(ROOT / f"data/published/{name}.csv", dtype={"table": str})
 
 

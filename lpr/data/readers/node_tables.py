@@ -96,7 +96,7 @@ def _from_file(name: str, data: bytes, labels: pd.Index, encoding: str) -> pd.Da
 def _label_column(table: pd.DataFrame, labels: pd.Index, may_be_index: bool) -> Any:
     """The name of the column that evidently holds the labels, or None for the row numbers."""
     known, dense = set(map(spelled, labels)), table.loc[:, ~is_sparse(table)]
-    tried = {None: table.index.to_series()} if may_be_index else {}
+    tried: dict[Any, pd.Series] = {None: table.index.to_series()} if may_be_index else {}
     for j, (name, column) in enumerate(dense.items()):
         tried |= {name: column} if j < COLUMNS_TRIED or is_id(column) else {}
     words = {name: [spelled(cell) for cell in column.array] for name, column in tried.items()}

@@ -81,7 +81,7 @@ def with_labels(listing: Listing, labels: dict[int, str]) -> Listing:
 def _partitions_and_vectors(lines: list[str], n: int) -> dict[str, pd.Series]:
     """Those of a project file that have a value for each node. A partition is a category."""
     text = "\n".join(line.strip() for line in lines if not line.lstrip().startswith("%"))
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for what, name, body in re.findall(PER_VERTEX, text):
         values = pd.Series(body.split())
         numbers = pd.to_numeric(values, errors="coerce")
