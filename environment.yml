@@ -20,6 +20,8 @@ dependencies:
   - gensim=4.4
   - joblib=1.6
   - openpyxl=3.1
+  - pyarrow=25
+  - webencodings=0.5
   - pooch=1.9
   - psutil=7.2
   - tqdm=4.70

@@ -1,8 +1,11 @@
 """Run notebooks through papermill, so that a failure damages nothing and a rerun is identical."""
 
+import ast
+import json
 import logging
 import os
 import re
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -18,6 +21,8 @@ from lpr.errors import InputError, unknown
 from lpr.paths import ROOT, replacing
 
 NOTEBOOKS = ROOT / "notebooks"
+TEXT = r"'[^']*'|\"[^\"]*\""
+ARGUMENT = re.compile(rf"(\w+)=({TEXT}|\((?:{TEXT}|[-\d, ])+\)|True|False|\d+)")
 
 
 class NotebookError(RuntimeError):
@@ -96,10 +101,20 @@ def _cause(error: papermill.PapermillExecutionError, path: Path) -> str:
     """A traceback for a fault, and only the message for bad input."""
     if error.ename != "InputError":
         return "\n" + re.sub(r"\x1b\[[0-9;]*m", "", "\n".join(error.traceback))
-    advice = re.search(r"(\w+)=(?:'(.*?)'|(\(.*?\)|\w+))", error.evalue)
-    if advice and advice[1] in papermill.inspect_notebook(str(path)):
-        return f'{error.evalue}\nWith lpr run, write -p {advice[1]} "{advice[2] or advice[3]}".'
-    return error.evalue
+    parameters = papermill.inspect_notebook(str(path))
+    lines = [error.evalue, "With lpr run, write:"]
+    for line in error.evalue.splitlines():
+        found = ARGUMENT.findall(line.partition("  # ")[0])
+        flags = [_as_flag(name, value) for name, value in found if name in parameters]
+        # The arguments of one reading in a list go together. In a sentence they are alternatives.
+        lines += [f"  {each}" for each in ([" ".join(flags)] if "  # " in line else flags) if each]
+    return "\n".join(lines) if lines[2:] else error.evalue
+
+
+def _as_flag(name: str, written: str) -> str:
+    value = ast.literal_eval(written)
+    is_plain = isinstance(value, str) and value.strip() and not value[0].isdecimal()
+    return f"-p {name} {shlex.quote(value if is_plain else json.dumps(value, ensure_ascii=False))}"
 
 
 def _is_injected(cell: Any) -> bool:

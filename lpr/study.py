@@ -34,6 +34,8 @@ def reading_options(columns: Any, **others: Any) -> dict[str, Any]:
     }
     if isinstance(nodes := others.get("nodes"), str) and not os.path.exists(nodes) and "," in nodes:
         others["nodes"] = tuple(name or None for name in names(nodes))  # one for each side
+    if str(others.get("missing")).lower() == "false":
+        flags["missing"] = False
     return {"columns": columns} | others | flags
 
 

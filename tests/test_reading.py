@@ -58,7 +58,7 @@ def test_sample_files(name, nodes):
 
 def test_the_display_says_what_was_done():
     shown = repr(lpr.load(INPUTS / "snap_loops_big_ids.txt"))
-    assert "1 repeat merged, 1 self-loop dropped" in shown and "columns: u = 0, v = 1" in shown
+    assert "1 repeat merged, 1 self-loop dropped" in shown and "u = 'FromNodeId'" in shown
     assert "2 directed links made undirected" in repr(lpr.load(INPUTS / "sections.net"))
 
 
@@ -174,26 +174,26 @@ def test_odd_labels_stay_as_written(saved, tmp_path):
 @pytest.mark.parametrize(
     ("content", "name", "message"),
     [
-        (None, "out.two_mode", "two-mode"),
         (None, "missing_node.csv", r"missing_node.csv: line 3: a node is missing"),
         (None, "too_many_nodes.net", "limit of 20,000,000"),
         (None, "heder.csv", "Did you mean .*header.csv"),
         ("", "x.csv", "empty"),
         ("source,target\n\n", "x.csv", "empty"),
-        ("source,target\nSmith, J,Bo\n", "x.csv", "line 2: 'Bo' is one column too many"),
-        ("a b\nb c\nBo Li a\nc a\n", "x.txt", "line 3: 'a' is one column too many"),
+        (
+            "source,target\nSmith, J,Bo\n",
+            "x.csv",
+            "shorter than the rows. If a label holds the separator",
+        ),
+        ("a b\nb c\nBo Li a\nc a\n", "x.txt", "line 3 has 3 cells"),
         ('a,b\nb,"c\nc,a\na,"d\n', "x.csv", "line 2: a quotation mark"),
         ("from,to,weight\na,b,1\nb,c,heavy\n", "x.csv", "line 3: the weight 'heavy'"),
         ("from;to;weight\na;b;1,234\n", "x.csv", "decimals or thousands"),
-        ("boss,clerk\na,b\nb,c\nc,a\n", "x.csv", "header=True or header=False"),
-        (",a,b\na,0,1\nb,1,0\n", "x.csv", "adjacency matrix"),
+        ("boss,clerk\na,b\nb,c\nc,a\n", "x.csv", "header=True"),
         ("a,b\nZoë,a\n".encode("cp1252"), "x.csv", "line 2 is not utf-8 .* encoding='cp1252'"),
-        ("*Vertices 4 2\n*Edges\n1 3\n", "x.net", "two-mode"),
         ("*Vertices 2\n*Edges\n1 3\n", "x.net", "line 3: '3' is not a vertex"),
-        ("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n", "x.mtx", "two-mode"),
         ("%%MatrixMarket matrix coordinate pattern general\n9 9 9999999999\n", "x.mtx", "limit"),
         ("13 12\n" + "1 2\n" * 12, "x.txt", "may count the nodes and links"),
-        ("<graphml", "x.graphml", "does not read as GRAPHML"),
+        ("<graphml", "x.graphml", "does not read as GraphML"),
     ],
 )
 def test_refusals_name_the_cause(saved, content, name, message):
@@ -301,7 +301,5 @@ def test_a_link_that_looks_like_the_header_is_kept_and_a_size_line_is_not(saved)
 @pytest.mark.parametrize("index_col", [None, 0])
 def test_an_adjacency_table_that_went_through_a_file(saved, index_col):
     path = saved(nx.to_pandas_adjacency(nx.karate_club_graph(), dtype=int).to_csv())
-    with pytest.raises(lpr.InputError, match="adjacency matrix"):
-        lpr.load(path)
-    net = lpr.load(pd.read_csv(path, index_col=index_col))
-    assert (list(net.nodes), net.n_links) == (list(range(34)), 78)
+    for net in lpr.load(path), lpr.load(pd.read_csv(path, index_col=index_col)):
+        assert (list(net.nodes), net.n_links) == (list(range(34)), 78)

@@ -47,7 +47,6 @@ def test_a_set_without_a_checksum_is_checked_by_its_events(tmp_path, monkeypatch
         ("", "{u} {v} 1 {epoch}"),
         ("from,to,date\n", "{u},{v},{t:%Y%m%d%H%M}"),
         ("", "{u},{v},{t:%Y-%m-%d %H:%M:%S} UTC"),
-        ("", "{epoch};{u};{v}"),
         ("Calls\nfrom,to,weight,TIME\n", "{u},{v},2,{t:%m/%d/%y %I:%M %p}"),
         ("Date;Time;Caller;Callee\n", "{t:%d.%m.%Y};{t:%H:%M};{u};{v}"),
         ("a,b,sent\n", '{u},{v},"{t:%b %d, %Y %H:%M}"'),

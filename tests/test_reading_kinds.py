@@ -33,7 +33,10 @@ def pairs(net):
         ("Host,Virus\n" + RATED, "x.csv"),
         ("% bip unweighted\n" + RATED.replace(",", " "), "out.x"),
         ('*Vertices 5 3\n4 "1"\n5 "2"\n*Edges\n1 4\n5 1\n2 4\n3 5\n', "x.net"),
-        ("%%MatrixMarket matrix coordinate pattern general\n3 2 4\n" + RATED.replace(",", " "), "x.mtx"),
+        (
+            "%%MatrixMarket matrix coordinate pattern general\n3 2 4\n" + RATED.replace(",", " "),
+            "x.mtx",
+        ),
         (",1,2\n1,1,1\n2,1,0\n3,0,1\n", "x.csv"),
     ],
 )
@@ -56,7 +59,9 @@ def test_labels_that_keep_their_sides_are_evidence_only_in_a_long_list():
     assert kind(nx.bipartite.random_graph(30, 40, 0.1, seed=0)) == "two-mode"
     for graph in nx.star_graph(500), nx.complete_bipartite_graph(3, 3), nx.balanced_tree(30, 1):
         assert kind(graph) == "undirected"
-    assert {kind(nx.gnm_random_graph(n, m, seed=m)) for n in (9, 90, 900) for m in range(2, 36)} == {"undirected"}
+    assert {
+        kind(nx.gnm_random_graph(n, m, seed=m)) for n in (9, 90, 900) for m in range(2, 36)
+    } == {"undirected"}
 
 
 def test_a_graphs_own_sides_and_a_matrixs_rows(tmp_path):
@@ -84,7 +89,9 @@ def test_direction_is_kept_on_request_and_its_loss_is_shown(saved):
         lpr.load(lpr.load(graph), kind="directed")
 
 
-TABLE = pd.DataFrame({"team": ["b", "a", "a"], "age": [30.0, 41, 25]}, pd.Index([3, 1, 9], name="id"))
+TABLE = pd.DataFrame(
+    {"team": ["b", "a", "a"], "age": [30.0, 41, 25]}, pd.Index([3, 1, 9], name="id")
+)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ LIMITS = {
     "nodes": 20_000_000,
     "links": 50_000_000,
     "bytes unpacked": 2**30,
-    "bytes in a label": 4000,
+    "characters in a label": 4000,
 }
 
 

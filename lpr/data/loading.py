@@ -12,8 +12,8 @@ from lpr.data.readers.files import naming
 from lpr.data.readers.joining import with_attributes
 from lpr.data.readers.named import read_named
 from lpr.data.readers.objects import from_loaded
+from lpr.data.readers.options import Options
 from lpr.data.readers.sources import existing_file, read_file, read_object
-from lpr.data.readers.tables import Options
 from lpr.data.space import KINDS, UNDIRECTED
 from lpr.errors import InputError, check_choice
 
@@ -25,21 +25,28 @@ def load(
     kind: str | None = None,
     nodes: Any = None,
     header: bool | None = None,
+    shape: str | None = None,
+    separator: str | None = None,
+    where: Any = None,
+    missing: Any = None,
     encoding: str = "utf-8",
 ) -> Network:
-    """A network from a catalogue name, a file, a DataFrame, a networkx graph or a matrix.
+    """A network from a catalogue name, a file, a DataFrame, a graph, a matrix or a list of pairs.
 
     `kind` is "undirected", "directed" or "two-mode". None means two-mode where that is evident,
     and else undirected. `nodes` is a table of attributes indexed by label, its path, or a matrix
     with a row for each node. Two-mode networks take a pair of them, and False leaves out those
     that the source carries. `columns` is (u, v) or (u, v, weight), by name or position. It and
-    `header` are needed only where the reading is ambiguous, and the error then says so.
+    the arguments after `nodes` are needed only where a reading is in doubt. The error then shows
+    the first rows, and the argument for each likely reading.
 
     >>> load("karate")
     karate: 34 nodes, 78 links
       0 directed links made undirected, 0 repeats merged, 0 self-loops dropped
     """
-    found = _read(source, kind, Options(False, columns, header, None, encoding, nodes is not False))
+    layout = columns, header, shape, separator, where, missing
+    options = Options(False, *layout, encoding=encoding, attributes=nodes is not False)
+    found = _read(source, kind, options)
     return _with_nodes(_merged(found) if isinstance(found, Events) else found, nodes, encoding)
 
 
@@ -49,6 +56,9 @@ def load_events(
     *,
     kind: str | None = None,
     header: bool | None = None,
+    separator: str | None = None,
+    where: Any = None,
+    missing: Any = None,
     time_format: str | None = None,
     encoding: str = "utf-8",
 ) -> Events:
@@ -60,7 +70,8 @@ def load_events(
     >>> load_events("collegemsg-minutes").n_events
     59835
     """
-    return cast(Events, _read(source, kind, Options(True, columns, header, time_format, encoding)))
+    options = Options(True, columns, header, None, separator, where, missing, time_format, encoding)
+    return cast(Events, _read(source, kind, options))
 
 
 def load_any(

@@ -66,6 +66,8 @@ def read_horizon(events: Events, horizon: Any) -> Horizon:
     first, last = float(events.t[0]), float(events.t[-1])
     if first == last:
         raise InputError(f"All of {events.name} happens at one time. Read it with lpr.load.")
+    if horizon is None:
+        _refuse_strays(events)
     months, length = (0.0, (last - first) / 5) if horizon is None else _read(events, horizon)
     shortest, rounding = months * SHORTEST_MONTH + length, ROUNDINGS * math.ulp(max(-first, last))
     if shortest <= rounding:
@@ -73,6 +75,19 @@ def read_horizon(events: Events, horizon: Any) -> Horizon:
     steps = np.diff(events.t)
     finest = float(steps[steps > rounding].min(initial=shortest))
     return Horizon(length, months, SHARE_OF_STEP * finest)
+
+
+def _refuse_strays(events: Events) -> None:
+    """A few times far from the rest, such as a missing date saved as 1970, would set the span."""
+    t, before = events.t, int(np.diff(events.t).argmax()) + 1
+    strays, (start, end) = min(before, len(t) - before), t[before - 1 : before + 1]
+    if end - start > 0.8 * (t[-1] - t[0]) and strays <= 0.02 * len(t):
+        stray, rest = (start, end) if strays == before else (end, start)
+        raise InputError(
+            f"The time {events.when(stray)} is far from the rest, the nearest of which is "
+            f"{events.when(rest)}. If it stands for a missing one, remove its rows. Else give a "
+            "horizon, since a fifth of the span would be too long."
+        )
 
 
 def _read(events: Events, horizon: Any) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """A file's bytes, out of whatever it was packed in, and never more of them than the limit."""
 
 import bz2
+import codecs
 import gzip
 import lzma
 import re
@@ -8,10 +9,12 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 from typing import Any
+
+import webencodings
 
 from lpr.data.limits import LIMITS, check_size
 from lpr.errors import InputError
@@ -30,21 +33,23 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
-def unpack(path: Path) -> tuple[str, bytes]:
-    """The name and the content of the data file that `path` is or holds."""
+def unpack(path: Path, member: str | None = None) -> tuple[str, bytes]:
+    """The name and the content of the data file that `path` is or holds, or of a zip's member."""
     name = path.name.lower()
     try:
         if name.endswith((".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")):
             with tarfile.open(path) as tar:
                 files: dict[str, tarfile.TarInfo] = {}
-                for member in tar:
-                    check_size(member.offset_data + member.size, "bytes unpacked")
-                    files |= {member.name: member} if member.isfile() else {}
+                for each in tar:
+                    check_size(each.offset_data + each.size, "bytes unpacked")
+                    files |= {each.name: each} if each.isfile() else {}
                 name = _data_file(list(files))
                 return name.lower(), _read_all(tar.extractfile(files[name]))
         if name.endswith(".zip"):
             with zipfile.ZipFile(path) as archive:
-                name = _data_file([each for each in archive.namelist() if not each.endswith("/")])
+                name = member or _data_file(
+                    [each for each in archive.namelist() if each[-1] != "/"]
+                )
                 check_size(archive.getinfo(name).file_size, "bytes unpacked")
                 return name.lower(), _read_all(archive.open(name))
         if opener := COMPRESSED.get(path.suffix.lower()):
@@ -55,9 +60,19 @@ def unpack(path: Path) -> tuple[str, bytes]:
         raise InputError(f"It cannot be opened: {error}") from None
 
 
+def is_netzschleuder(path: Path) -> bool:
+    if path.suffix.lower() != ".zip" or not zipfile.is_zipfile(path):
+        return False
+    with suppress(*DAMAGED), zipfile.ZipFile(path) as archive:
+        return {"edges.csv", "nodes.csv", "gprops.csv"} <= set(archive.namelist())
+    return False
+
+
 def decode(data: bytes, encoding: str) -> str:
     try:
-        text = data.decode(encoding)
+        # A byte-order mark, as on Excel's "Unicode text", says the encoding itself.
+        fallback = webencodings.Encoding(encoding, codecs.lookup(encoding))
+        text, _ = webencodings.decode(data, fallback, errors="strict")
     except (LookupError, TypeError):
         raise InputError(f"Unknown encoding {encoding!r}.") from None
     except UnicodeDecodeError as error:
@@ -68,7 +83,7 @@ def decode(data: bytes, encoding: str) -> str:
         ) from None
     if "\0" in text:
         raise InputError("It is not text, or needs its encoding named, as in encoding='utf-16'.")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _data_file(names: list[str]) -> str:

@@ -1,8 +1,8 @@
-"""The formats that SciPy, pandas and networkx read, and the limits that they do not check."""
+"""The formats that SciPy and pandas read, and the limits that they do not check."""
 
 import io
-import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,15 +14,16 @@ from scipy import sparse
 
 from lpr.data.limits import check_size
 from lpr.data.readers.attributes import sparse_table
+from lpr.data.readers.cells import Rows, from_lists
 from lpr.data.readers.listing import Listing
 from lpr.data.readers.matrices import from_matrix
-from lpr.data.readers.objects import from_networkx
-from lpr.data.readers.pajek import with_labels
 from lpr.errors import InputError
+
+MAT_HEADER, MAT_COMPRESSED, MAT_SPARSE = 128, 15, 5  # bytes, a type of element, and a class
 
 
 @contextmanager
-def _reading(kind: str) -> Iterator[None]:
+def reading(kind: str) -> Iterator[None]:
     """These libraries raise all sorts of errors on a damaged file."""
     try:
         yield
@@ -35,7 +36,7 @@ def _reading(kind: str) -> Iterator[None]:
 def read_mat(data: bytes) -> Listing:
     from scipy.io import loadmat, whosmat
 
-    with _reading("a MATLAB file"):
+    with reading("a MATLAB file"):
         shapes = {name: shape for name, shape, _ in whosmat(io.BytesIO(data))}
         tables = [name for name, shape in shapes.items() if len(shape) == 2 and min(shape) > 1]
         square = [name for name in tables if shapes[name][0] == shapes[name][1]]
@@ -44,16 +45,30 @@ def read_mat(data: bytes) -> Listing:
             raise InputError(f"It must hold one matrix, or one named net, and has {shapes}.")
         height, width = shapes[found[0]]
         check_size(max(height, width), "nodes")
-        if (found[0], shapes[found[0]], "sparse") not in whosmat(io.BytesIO(data)):
+        if not _is_sparse_variable(data, found[0]):
             check_size(height * width, "bytes unpacked")
         return from_matrix(
             loadmat(io.BytesIO(data), variable_names=found, spmatrix=False)[found[0]]
         )
 
 
+def _is_sparse_variable(data: bytes, name: str) -> bool:
+    """whosmat calls a logical matrix "logical" whether or not it is sparse, so read its class."""
+    from scipy.io import whosmat
+    from scipy.io.matlab import varmats_from_mat
+
+    kind = next(kind for each, _, kind in whosmat(io.BytesIO(data)) if each == name)
+    if kind != "logical":
+        return kind == "sparse"
+    element = dict(varmats_from_mat(io.BytesIO(data)))[name].getvalue()[MAT_HEADER:]
+    if element[0] == MAT_COMPRESSED:
+        element = zlib.decompressobj().decompress(element[8:], 32)
+    return element[16] == MAT_SPARSE
+
+
 def read_npz(data: bytes, with_attributes: bool) -> Listing:
     """SciPy's own file, or CSR parts under adj_matrix.* and attr_matrix.*. Nothing is unpickled."""
-    with _reading("a sparse matrix"):
+    with reading("a sparse matrix"):
         _check_unpacked(data)
         parts = np.load(io.BytesIO(data), allow_pickle=False)
         if "adj_matrix.data" not in parts:
@@ -72,7 +87,7 @@ def read_npz(data: bytes, with_attributes: bool) -> Listing:
 
 def npz_matrix(data: bytes) -> Any:
     """What scipy.sparse.save_npz wrote."""
-    with _reading("a file from scipy.sparse.save_npz"):
+    with reading("a file from scipy.sparse.save_npz"):
         _check_unpacked(data)
         return _checked(sparse.load_npz(io.BytesIO(data)))
 
@@ -99,7 +114,7 @@ def read_matrix_market(text: str) -> Listing:
 
     # Network Repository's banner has one % where the standard has two.
     data = ("%%" + text.lstrip().lstrip("%") + "\n").encode()
-    with _reading("Matrix Market"):
+    with reading("Matrix Market"):
         rows, columns, entries, form, *_ = mminfo(io.BytesIO(data))
         check_size(max(rows, columns), "nodes")
         check_size(entries, "links")
@@ -108,30 +123,20 @@ def read_matrix_market(text: str) -> Listing:
     return from_matrix(matrix, *names, keep_zeros=form == "coordinate")
 
 
-def read_graph_file(suffix: str, content: bytes | str, with_attributes: bool) -> Listing:
-    """GML as text, or GraphML or GEXF as bytes, since XML names its own encoding."""
-    import networkx as nx
+def read_parquet(data: bytes) -> pd.DataFrame:
+    from pyarrow.parquet import read_metadata
 
-    with _reading(suffix.upper()):
-        if isinstance(content, str):
-            # networkx refuses a repeated link unless the file declares that there may be some.
-            content = re.sub(r"\bmultigraph\s+\d", "", content, count=1)
-            content = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1 ", content, count=1)
-            graph = nx.parse_gml(content, label=None)
-        else:
-            graph = (nx.read_gexf if suffix == "gexf" else nx.read_graphml)(io.BytesIO(content))
-    # A GraphML id is the label, unless it is the n0, n1, ... that tools make up.
-    keeps_ids = suffix == "graphml" and not all(re.fullmatch(r"n\d+", node) for node in graph)
-    labels = {}
-    for i, (node, data) in enumerate(graph.nodes(data=True)):
-        label = data.get("label", data.get("name"))
-        labels[i] = str(node if keeps_ids or label is None else label)
-    return with_labels(from_networkx(graph, with_attributes), labels)
+    with reading("Parquet"):
+        about = read_metadata(io.BytesIO(data))
+        check_size(about.num_rows, "links")
+        groups = map(about.row_group, range(about.num_row_groups))
+        check_size(sum(each.total_byte_size for each in groups), "bytes unpacked")
+        return pd.read_parquet(io.BytesIO(data))
 
 
-def workbook_as_text(data: bytes, usual: tuple[str, str] = ("edges", "links")) -> str:
-    """An .xlsx file's one sheet, or that with a usual name, as text with a line per row."""
-    with _reading("an Excel workbook"):
+def read_sheet(data: bytes, usual: tuple[str, str] = ("edges", "links")) -> Rows:
+    """An .xlsx file's one sheet, or that with a usual name."""
+    with reading("an Excel workbook"):
         _check_unpacked(data)
         sheets = pd.read_excel(io.BytesIO(data), None, header=None, dtype=object, na_filter=False)
     tables = {name: sheet for name, sheet in sheets.items() if sheet.shape[1] > 1}
@@ -141,4 +146,6 @@ def workbook_as_text(data: bytes, usual: tuple[str, str] = ("edges", "links")) -
             f"It has {len(tables)} sheets with a table {list(tables)}. Save the {usual[1]} in a "
             "file of their own, or give lpr pandas.read_excel(path, sheet_name=...)."
         )
-    return tables.popitem()[1].to_csv(sep="\t", header=False, index=False, lineterminator="\n")
+    sheet = tables.popitem()[1]
+    first = int((sheet != "").any().argmax())  # a table need not start in column A
+    return from_lists(sheet.iloc[:, first:].map(str).to_numpy().tolist())

@@ -25,6 +25,7 @@ class Listing:
     weights: Floats | None = None
     times: Floats | None = None
     dated: bool = False
+    has_lone_nodes: bool = False  # some are listed first on a line, with no link
     from_text: bool = False  # the labels are a file's words, whose type is still open
     one_way: Bools | bool | None = None  # which links it calls directed; None if it does not say
     mirrored: bool = False  # each link is listed from both ends, as in a symmetric matrix

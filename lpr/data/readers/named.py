@@ -10,11 +10,11 @@ from scipy import sparse
 from lpr.compute import Ints
 from lpr.data.catalog import ATTRIBUTES, catalog, fetch
 from lpr.data.readers.attributes import take_rows
+from lpr.data.readers.graphs import from_networkx
 from lpr.data.readers.listing import Listing
 from lpr.data.readers.matrices import from_matrix
-from lpr.data.readers.objects import from_networkx
+from lpr.data.readers.options import Options
 from lpr.data.readers.sources import read_file
-from lpr.data.readers.tables import Options
 from lpr.errors import InputError
 
 
@@ -25,7 +25,7 @@ def read_named(name: str, with_attributes: bool) -> Listing:
     if row.layout == "networkx":
         import networkx as nx
 
-        return from_networkx(getattr(nx, row.file)(), with_attributes=False)
+        return from_networkx(getattr(nx, row.file)(), Options(attributes=False))
     path = fetch(name)
     if row.layout:
         n_left, n = int(row.left), int(row.nodes)

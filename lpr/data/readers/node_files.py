@@ -1,50 +1,34 @@
 """A file of node attributes, as a table of words and then of values."""
 
-import csv
-import io
 import re
 from collections import Counter
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 
-from lpr.data.readers.values import is_number, numbers
+from lpr.compute import Ints
+from lpr.data.readers.cells import Rows
+from lpr.data.readers.header import without_repeats
+from lpr.data.readers.values import GAPS, is_number, numbers, refuse_first
 from lpr.errors import InputError
 
-MISSING = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
 
-
-def read_words(text: str) -> pd.DataFrame:
+def read_words(rows: Rows) -> pd.DataFrame:
     """The cells as written, under the header's names and indexed by line."""
-    sample = re.sub(r'"[^"]*"', "", text[:100_000]).split("\n")[:50]
-    separator = max("\t;,|", key=lambda mark: sum(mark in line for line in sample))
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        rows = {reader.line_num: [cell.strip() for cell in row] for row in reader}
-    except csv.Error as error:
-        raise InputError(f"It does not read as a table: {error}.") from None
-    rows = {line: row for line, row in rows.items() if any(row) and not _is_comment(row)}
-    top = next((line for line, row in rows.items() if any(row[1:])), 0)  # a title fills one cell
-    body = {line: row for line, row in rows.items() if top and line > top and row != rows[top]}
-    if not body:
-        raise InputError(
-            "It needs a header and a row for each node, with commas, semicolons or tabs between "
-            "the columns."
-        )
-    names = _names(rows[top], list(body.values()))
-    for line, row in body.items():
-        if any(row[len(names) :]):
-            raise InputError(
-                f"line {line} has more columns than the header. "
-                f"Put text that holds {separator!r} in double quotes."
-            )
-    cells = [(row + [""] * len(names))[: len(names)] for row in body.values()]
-    return pd.DataFrame(cells, pd.Index(body, name="line"), names, dtype=object)
+    top = int(np.argmax(rows.widths > 1)) if len(rows) else 0  # a title fills one cell
+    if len(rows) < top + 2 or rows.widths[top] < 2:
+        raise InputError("It needs a header and a row for each node, with two columns or more.")
+    body, _ = without_repeats(rows.take(slice(top + 1, None)), rows.row(top))
+    names = _names(rows.row(top), body.widths)
+    why = "{!r} is one column too many. If text holds the separator, put it in double quotes."
+    refuse_first(body.column(len(names)), body.widths > len(names), why)
+    return pd.DataFrame({name: body.column(j).astype(object) for j, name in enumerate(names)})
 
 
 def as_values(words: pd.Series) -> pd.Series:
     """Numbers if all of a column's words are, and otherwise text."""
-    known = words[~words.isin(MISSING)]
+    known = words[~words.isin(GAPS)]
     with suppress(ValueError):
         return known.astype(float).reindex(words.index)
     distinct = [re.sub(r"[\s'’]", "", word) for word in known.unique()]
@@ -54,12 +38,8 @@ def as_values(words: pd.Series) -> pd.Series:
     return words.where(words != "").astype("str")
 
 
-def _is_comment(row: list[str]) -> bool:
-    return row[0].startswith(("# ", "% ")) or (row[0].startswith(("#", "%")) and not any(row[1:]))
-
-
-def _names(header: list[str], body: list[list[str]]) -> list[str]:
-    if all(len(row) == len(header) + 1 for row in body) and any(row[-1] for row in body):
+def _names(header: list[str], widths: Ints) -> list[str]:
+    if np.median(widths) == len(header) + 1:
         header = ["", *header]  # R leaves its row names unnamed
     names = [name or f"Unnamed: {j}" for j, name in enumerate(header)]
     for name, uses in Counter(names).items():

@@ -11,6 +11,7 @@ from scipy import sparse
 from lpr.data.catalog import ATTRIBUTES, catalog, fetch
 from lpr.data.readers import formats
 from lpr.data.readers.attributes import is_id, is_sparse, sparse_table
+from lpr.data.readers.cells import split_text
 from lpr.data.readers.files import decode, naming, unpack
 from lpr.data.readers.node_files import as_values, read_words
 from lpr.data.readers.sources import existing_file
@@ -81,9 +82,9 @@ def _from_file(name: str, data: bytes, labels: pd.Index, encoding: str) -> pd.Da
     if name.endswith(".npz"):
         return _from_matrix(formats.npz_matrix(data), labels)
     if name.endswith(".xlsx"):
-        words = read_words(formats.workbook_as_text(data, ("vertices", "nodes")))
+        words = read_words(formats.read_sheet(data, ("vertices", "nodes")))
     else:
-        words = read_words(decode(data, encoding))
+        words = read_words(split_text(decode(data, encoding)))
     listed = words.pop(column := _label_column(words, labels, False))
     if spelled(column) in set(map(spelled, labels)) - set(map(spelled, listed)):
         raise InputError(f"Its first row is the node {column!r}. Add a header above it.")

@@ -46,6 +46,8 @@ def as_two_sides(listing: Listing) -> tuple[Listing, int]:
         left = right = np.arange(n)
     else:
         left, right = pd.unique(u), pd.unique(v)
+        if listing.has_lone_nodes:
+            left = np.r_[left, np.setdiff1d(np.arange(n), np.r_[u, v])]
     u, v = pd.Index(left).get_indexer(u), len(left) + pd.Index(right).get_indexer(v)
     nodes = two_sides(*(_typed(listing.nodes[side], listing.from_text) for side in (left, right)))
     table = listing.attributes

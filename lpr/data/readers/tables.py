@@ -1,126 +1,161 @@
-"""Edge lists, as text or as a DataFrame, and the matrices that come in the same forms."""
+"""The rule for every table: tell its shape, take its columns on evidence, and otherwise ask."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Ints
 from lpr.data.labels import as_index
-from lpr.data.limits import check_size
-from lpr.data.network import counted
+from lpr.data.readers.cells import SPACES, Rows, split_text
 from lpr.data.readers.columns import Columns, choose_columns
-from lpr.data.readers.layout import SAMPLE, Layout, find_layout
+from lpr.data.readers.header import under_header
 from lpr.data.readers.listing import Listing
-from lpr.data.readers.matrices import from_matrix_frame, read_text_matrix
-from lpr.data.readers.rows import read_rows
-from lpr.data.readers.values import is_number, numbers, refuse_first, times
+from lpr.data.readers.lists import lines_in_words, read_links, read_neighbours
+from lpr.data.readers.matrices import from_matrix, same_nodes
+from lpr.data.readers.options import ADJACENCY_LIST, LIST, MATRIX, NAMED_MATRIX, Options
+from lpr.data.readers.shapes import is_list_header, tell_shape
+from lpr.data.readers.table import Table, from_frame
+from lpr.data.readers.values import refuse_first
 from lpr.errors import InputError
 
-
-@dataclass(frozen=True)
-class Options:
-    """What the user said about the reading. `temporal=None` takes times if the source has them."""
-
-    temporal: bool | None = False
-    columns: Any = None
-    header: bool | None = None
-    time_format: str | None = None
-    encoding: str = "utf-8"
-    attributes: bool = True  # whether to read those that the source carries
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.header, bool | None):  # to pandas, header=0 means that there is one
-            raise InputError(f"header must be True or False, not {self.header!r}.")
+KONECT = re.compile(r"\s*%\s*(bip|sym|asym)\b[ \t]*(\w*)")
+NETWORKX_DATA = r"(?m) \{(?:'.{0,200}?)??(?:'weight': ([^,}\n]+)[^\n]*)?\}$"
+TOTALS = ("total", "totals", "sum", "grand total")
 
 
-def read_edge_list(text: str, options: Options) -> Listing:
-    declared = re.match(r"\s*%\s*(bip|sym|asym)\b", text)  # KONECT's first line
-    check_size(text.count("\n") - 1, "links")
-    if "{" in text[:10_000]:  # networkx writes each link's attributes as a dict
-        text = re.sub(r"(?m) \{(?:'.{0,200}?)??(?:'weight': ([^,}\n]+)[^\n]*)?\}$", r" \1", text)
-    given = options.columns if isinstance(options.columns, list | tuple) else ()
-    layout = find_layout(text, options.header, [each for each in given if isinstance(each, str)])
-    if not declared and options.columns is None and (matrix := read_text_matrix(text, layout)):
-        return matrix
-    _refuse_matrix(layout)
-    konect = bool(declared)
-    columns = choose_columns(
-        layout.sample, layout.header, options.columns, options.temporal, konect
-    )
-    table, ends, words = read_rows(text, layout, columns, options.time_format is not None)
-    listing = _listing(table, pd.Index(words, dtype="str"), ends, columns, options, layout.header)
-    if layout.titles:
-        listing = listing.noting(f"{counted(layout.titles, 'title line')} skipped")
-    if declared and declared[1] == "bip":
-        listing = replace(listing, two_mode_because="its first line says so")
-    elif declared:
-        listing = replace(listing, one_way=declared[1] == "asym")
-    return replace(listing, from_text=True)
+def read_text(text: str, options: Options) -> Listing:
+    if declared := KONECT.match(text):
+        return _read_konect(split_text(text, SPACES), declared[1], declared[2], options)
+    if " {" in text[:10_000]:  # networkx writes each link's attributes as a dict
+        text = re.sub(NETWORKX_DATA, r" \1", text)
+    return read_rows(split_text(text, options.separator), options)
+
+
+def read_rows(rows: Rows, options: Options) -> Listing:
+    return read_table(under_header(rows, options), options)
 
 
 def read_frame(frame: pd.DataFrame, options: Options) -> Listing:
-    if frame.empty:
-        raise InputError("The DataFrame is empty: there are no links.")
-    if options.columns is None and not options.temporal and (matrix := from_matrix_frame(frame)):
-        return matrix
-    header = None if frame.columns.dtype.kind == "i" else [str(name) for name in frame.columns]
-    table = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(frame.index.to_flat_index())
-    table = table.rename_axis("row")
-    sample = table.head(SAMPLE).astype(str).fillna("")
-    columns = choose_columns(sample, header, options.columns, options.temporal, False)
-    u, v = table[columns.u], table[columns.v]
-    refuse_first(u, u.isna() | v.isna(), "a node is missing.")
-    kind = None if u.dtype == v.dtype else object
-    try:
-        codes, labels = pd.factorize(np.column_stack([u.to_numpy(kind), v.to_numpy(kind)]).ravel())
-    except TypeError as error:
-        raise InputError(f"A node label must be hashable: {error}.") from None
-    return _listing(table, as_index(labels), codes.reshape(-1, 2), columns, options, header)
+    if (
+        options.columns is None
+        and options.shape in (None, MATRIX)
+        and _has_row_names(frame, options)
+    ):
+        entries = from_frame(frame).entries(0)
+        rows, columns = (as_index(each.to_flat_index()) for each in (frame.index, frame.columns))
+        return _matrix(entries, rows, columns)
+    return read_table(from_frame(frame), options)
 
 
-def _listing(
-    table: pd.DataFrame,
-    nodes: pd.Index,
-    ends: Ints,
-    columns: Columns,
-    options: Options,
-    header: list[str] | None,
-) -> Listing:
-    names = (header[columns.u], header[columns.v]) if header else None
-    listing = Listing("list", nodes, ends[:, 0], ends[:, 1], end_names=names)
-    listing = listing.noting(*_notes(columns, header))
-    if columns.time is not None:
-        when = table[columns.time]
-        if columns.clock is not None:
-            when = when.astype(str) + " " + table[columns.clock].astype(str).fillna("")
-        t, dated = times(when, options.time_format)
-        return replace(listing, times=t, dated=dated)
-    weights = None
-    if columns.weight is not None:
-        # A link without a weight weighs 1. R writes an empty cell as NA.
-        listed = (table[columns.weight].notna() & (table[columns.weight] != "NA")).to_numpy(bool)
-        weights = np.ones(len(table))
-        weights[listed] = numbers(table[columns.weight][listed], "weight")
-    return replace(listing, weights=weights)
+def read_table(table: Table, options: Options) -> Listing:
+    shape = options.shape or (
+        LIST if options.columns is not None or options.temporal else tell_shape(table)
+    )
+    if shape == LIST:
+        return read_links(table, choose_columns(table, options), options)
+    if shape == ADJACENCY_LIST:
+        return read_neighbours(table).noting("read as an adjacency list")
+    return _read_matrix(table, has_names=shape == NAMED_MATRIX)
 
 
-def _notes(columns: Columns, header: list[str] | None) -> tuple[str, ...]:
-    used = [
-        f"{role} = {repr(header[j]) if header else j}"
-        for role, j in vars(columns).items()
-        if j is not None
-    ]
-    return ("columns: " + ", ".join(used),)
+def read_sif(text: str) -> Listing:
+    """A node, a type of link, and its targets. Spaces separate them only if there is no tab."""
+    options = Options(shape=ADJACENCY_LIST, header=False)
+    table = under_header(split_text(text, "\t" if "\t" in text else SPACES), options)
+    refuse_first(table.column(1), table.widths == 2, "the type {!r} needs a target after it.")
+    return read_neighbours(table, skip=1)
 
 
-def _refuse_matrix(layout: Layout) -> None:
-    rows = layout.sample
-    bare = rows.shape[0] == rows.shape[1] > 3 and all(map(is_number, rows.to_numpy().flat))
-    if bare and not np.diag(rows.map(lambda cell: bool(cell.strip("0.,")))).any():
-        raise InputError(
-            "This looks like an adjacency matrix, not a list of links. Give lpr.load "
-            "pandas.read_csv(path, index_col=0), or numpy.loadtxt(path) if it has no labels."
+def _read_konect(rows: Rows, kind: str, weighting: str, options: Options) -> Listing:
+    """The format fixes the columns: both nodes, and then perhaps a weight and a time."""
+    table = under_header(rows, replace(options, header=False))
+    weight, time = 2 if table.width > 2 else None, (3,) if table.width > 3 else ()
+    if options.columns is not None:
+        listing = read_table(table, options)
+    elif weighting == "dynamic" and weight:
+        listing = _with_deletions(table, time, kind == "sym", options)
+    else:
+        time = () if options.temporal is False else time
+        listing = read_links(table, Columns(0, 1, None if time else weight, time), options)
+    if kind == "bip":
+        return replace(listing, two_mode_because="its first line says so")
+    return replace(listing, one_way=kind == "asym")
+
+
+def _with_deletions(table: Table, time: tuple[int, ...], is_sym: bool, options: Options) -> Listing:
+    """A weight of −1 removes a link. The events are the additions, and the network what is left."""
+    listing = read_links(table, Columns(0, 1, None, time), options)
+    is_added = table.column(2).str.match(r"[^-]").to_numpy(bool)
+    note = f"{np.sum(~is_added):,} of the rows remove a link"
+    if listing.times is not None and options.temporal is not False:
+        return listing.take(is_added).noting(note)
+    order = (
+        np.arange(len(table)) if listing.times is None else np.argsort(listing.times, kind="stable")
+    )
+    ends = np.column_stack([listing.u, listing.v])[order]
+    is_last = ~pd.DataFrame(np.sort(ends) if is_sym else ends).duplicated(keep="last").to_numpy()
+    left = np.sort(order[is_last & is_added[order]])
+    return (
+        replace(listing, times=None).take(left).noting(f"{note}, and {len(left):,} links are left")
+    )
+
+
+def _has_row_names(frame: pd.DataFrame, options: Options) -> bool:
+    """Is a DataFrame a matrix whose index names its rows?"""
+    if frame.empty or (
+        options.shape is None and any(dtype.kind not in "biuf" for dtype in frame.dtypes)
+    ):
+        return False
+    rows, columns = frame.index.to_flat_index(), frame.columns.to_flat_index()
+    are_named, is_square = bool(rows.name and columns.name), same_nodes(rows, columns) is not None
+    if rows.equals(pd.RangeIndex(len(rows))) and not are_named:  # so it may be no more than a count
+        return is_square and not columns.equals(rows)
+    if options.shape or is_square:
+        return True
+    has_names = rows.inferred_type == "string" or are_named
+    return has_names and frame.index.is_unique and not is_list_header(list(map(str, frame.columns)))
+
+
+def _read_matrix(table: Table, has_names: bool) -> Listing:
+    entries = table.entries(int(has_names))
+    rows = columns = None
+    if has_names:
+        names = table.column(0)
+        refuse_first(names, names.isna() | (names == ""), "a row has no name.")
+        rows = pd.Index(names.array)
+    if isinstance(table.body, pd.DataFrame):
+        columns = as_index(table.body.columns[int(has_names) :].to_flat_index())
+    elif table.header:
+        if len(table.header) < entries.shape[1]:
+            raise InputError(
+                f"The header names {len(table.header)} columns, and the rows have more."
+            )
+        columns = pd.Index(table.header[-entries.shape[1] :], dtype="str")
+    if len(table) == entries.shape[1] and (rows is None or columns is None):
+        is_numbered = table.header is None or columns is None
+        rows = columns = (
+            rows if rows is not None and is_numbered else columns if rows is None else rows
         )
+    if isinstance(table.body, Rows):
+        rows, columns = (
+            pd.Index(map(str, range(size)), dtype="str") if each is None else each
+            for each, size in zip((rows, columns), entries.shape, strict=True)
+        )
+    listing = _matrix(entries, pd.RangeIndex(len(table)) if rows is None else rows, columns)
+    return replace(listing, from_text=isinstance(table.body, Rows)).noting(
+        *lines_in_words(table, {"row": len(table)})
+    )
+
+
+def _matrix(entries: np.ndarray, rows: pd.Index, columns: pd.Index | None) -> Listing:
+    for names in rows, columns:
+        if names is not None and str(names[-1]).casefold() in TOTALS:
+            raise InputError(
+                f"The matrix ends with {names[-1]!r}, which is no node. Remove the totals."
+            )
+    gaps = int(np.isnan(entries).sum())
+    note = f"read as a {len(entries):,} × {entries.shape[1]:,} matrix" + (
+        f", with {gaps:,} gaps" if gaps else ""
+    )
+    return from_matrix(entries, rows, columns).noting(note)

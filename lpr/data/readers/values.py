@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Floats
+from lpr.compute import Floats, Ints
 from lpr.errors import InputError
 
 NUMBER = re.compile(r"[+-]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?")
@@ -16,6 +16,14 @@ NAMED_MONTH = rf"(?:[a-z]+,? )?(?:\d\d?[ -]{MONTH_NAME}|{MONTH_NAME}\.? \d\d?),?
 DATE = re.compile(rf"(?i)\d{{4}}[./-]\d\d?[./-]\d|\d{{4}}-\d\d$|{DAY_AND_MONTH}|{NAMED_MONTH}")
 CLOCK = re.compile(r"(?i)\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?")
 CLOCK_FORMATS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
+NAMED_ZONE = r"\b(?:[A-Z]{1,2}[SD]T|[CEW]ET)\b"  # each can mean several
+DATES_IN_DIGITS = {6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+GAPS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A", "-")
+TRUTHS = {"True": 1, "TRUE": 1, "true": 1, "False": 0, "FALSE": 0, "false": 0}
+
+
+def is_value(word: str) -> bool:
+    return bool(NUMBER.fullmatch(word) or DATE.match(word) or CLOCK.fullmatch(word))
 
 
 def is_number(word: str) -> bool:
@@ -31,54 +39,77 @@ def refuse_first(column: pd.Series, bad: Any, why: str) -> None:
 
 
 def numbers(column: pd.Series, what: str) -> Floats:
-    """A column of finite numbers, which may have decimal commas and marks between thousands."""
-    values = column
-    if column.dtype.kind not in "biuf":
-        text = column.astype(str).str.replace(r"[\s'’]", "", regex=True)
-        with_comma = text[text.str.contains(",", na=False)]
-        unclear = with_comma.str.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}")
-        has_point = text.str.contains(".", regex=False, na=False).any()
-        if unclear.all() and not has_point:
-            why = (
-                "the comma in {!r} may mark decimals or thousands. Write it with a point, or none."
-            )
-            refuse_first(with_comma, unclear, why)
-        if with_comma.str.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?").all():
-            text = text.str.replace(",", "")
-        else:
-            text = text.str.replace(r"\.(?=\d{3}\b)", "", regex=True).str.replace(",", ".")
-        values = pd.to_numeric(text, errors="coerce")
-    found = values.to_numpy(float, na_value=np.nan)
-    refuse_first(column, ~np.isfinite(found), f"the {what} {{!r}} is not a number.")
+    """A column of numbers, with NaN in its gaps."""
+    if column.dtype.kind in "biuf":
+        found, is_gap = column.to_numpy(float, na_value=np.nan), column.isna().to_numpy()
+    else:
+        codes, words = _distinct(column)
+        gaps = words.isin(GAPS)
+        try:
+            values = words.mask(gaps).astype(float)
+        except ValueError:
+            values = _with_marks(words.mask(gaps))
+        found, is_gap = values.to_numpy(float, na_value=np.nan)[codes], gaps.to_numpy()[codes]
+    refuse_first(column, ~np.isfinite(found) & ~is_gap, f"the {what} {{!r}} is not a number.")
     return found
+
+
+def _with_marks(words: pd.Series) -> pd.Series:
+    """Numbers with decimal commas, with marks between thousands, or written as true and false."""
+    text = words.replace({word: str(value) for word, value in TRUTHS.items()})
+    text = text.str.replace(r"[\s'’\xa0]", "", regex=True)
+    with_comma = text[text.str.contains(",", na=False)]
+    unclear = with_comma.str.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}")
+    if unclear.all() and not text.str.contains(".", regex=False, na=False).any():
+        why = "the comma in {!r} may mark decimals or thousands. Write it with a point, or none."
+        refuse_first(with_comma, unclear, why)
+    if with_comma.str.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?").all():
+        return pd.to_numeric(text.str.replace(",", ""), errors="coerce")
+    is_grouped = text.str.fullmatch(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?", na=False)
+    text = text.mask(is_grouped, text.str.replace(".", "", regex=False))
+    return pd.to_numeric(text.str.replace(",", "."), errors="coerce")
+
+
+def _distinct(column: pd.Series) -> tuple[Ints, pd.Series]:
+    """Each cell's number, and the different words, indexed by where each first stands."""
+    codes, words = pd.factorize(column.astype("str").fillna(""))
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    return codes, pd.Series(words.str.strip(), column.index[firsts])
 
 
 def times(column: pd.Series, time_format: str | None) -> tuple[Floats, bool]:
     """Numbers as they are, or dates as seconds since 1970, and whether they are dates."""
-    refuse_first(column, column.isna(), "the time is missing.")
+    is_text = column.dtype.kind == "O"
+    refuse_first(column, column.isna() | (is_text and column.isin(GAPS)), "the time is missing.")
     if column.dtype.kind == "m":
         return column.dt.total_seconds().to_numpy(), False
     if column.dtype.kind == "M":
         return _seconds(pd.to_datetime(column, utc=True)), True
-    if time_format is None and (column.dtype.kind in "biuf" or is_number(str(column.iloc[0]))):
+    if time_format is None and (not is_text or is_number(str(column.iloc[0]))):
         found = numbers(column, "time")
-        for digits, form in (8, "%Y%m%d"), (12, "%Y%m%d%H%M"), (14, "%Y%m%d%H%M%S"):
+        for digits, form in DATES_IN_DIGITS.items():
             if 19 <= found.min() / 10 ** (digits - 2) <= found.max() / 10 ** (digits - 2) < 21:
                 dates = _parse(pd.Series(found).map("{:.15g}".format), form)
                 if dates.notna().all():
                     return _seconds(dates), True
         return found, False
-    codes, distinct = pd.factorize(column.astype(str).str.strip())
-    text = pd.Series(distinct, column.index[np.unique(codes, return_index=True)[1]])
+    codes, text = _distinct(column)
     dates = _parse(text, time_format) if time_format else _guess_dates(text)
     why = "cannot read the time {!r}. State its form, as in time_format='%d/%m/%Y %H:%M'."
     refuse_first(text, dates.isna(), why)
-    return _seconds(dates)[codes], True
+    # pandas takes 65 for 2065. Where a year has two digits, it is the latest that has begun.
+    is_early = (dates.dt.year > pd.Timestamp.now().year) & ~text.str.contains(r"\d{4}")
+    return _seconds(
+        dates.mask(is_early, dates - pd.DateOffset(years=100)) if is_early.any() else dates
+    )[codes], True
 
 
 def _guess_dates(text: pd.Series) -> pd.Series:
     if re.match(NAMED_MONTH, text.iloc[0], re.IGNORECASE):
-        return _parse(text.where(text.str.match(NAMED_MONTH, case=False)), "mixed")
+        # JavaScript's GMT+0200 is ahead of Greenwich, and pandas would put it behind.
+        text = text.str.replace(r"(?:GMT|UTC)([+-]\d+)( \(.*\))?", r"\1", regex=True)
+        is_known = text.str.match(NAMED_MONTH, case=False) & ~text.str.contains(NAMED_ZONE)
+        return _parse(text.where(is_known), "mixed")
     if not re.match(DAY_AND_MONTH, text.iloc[0]):
         return _parse(text.str.removesuffix(" UTC"), "ISO8601")
     parts = text.str.extract("^" + DAY_AND_MONTH).dropna()
