@@ -136,10 +136,11 @@ def test_ordinary_files_need_no_argument(saved, text, link):
     "text",
     [
         "tf,target,source\nA,B,trrust\nA,C,encode\n",
-        "#ID\tEntrez Gene Interactor A\tEntrez Gene Interactor B\tSymbol A\tSymbol B\n9\t1\t2\tX\tY\n",
+        "#ID\tInteractor A\tInteractor B\tSymbol A\tSymbol B\n9\t1\t2\tX\tY\n",
         "sp|P1|A sp|P2|B\nsp|P1|A sp|P3|C\n",
         "Contacts,2026\nfrom,to\nada,bo\nbo,cy\n",
         "1,2\n2,NA\n3,1\n",
+        ",ant,bee,fly\nrose,1,0,#DIV/0!\nsage,0,1,0\nyew,0,0,1\n",
         "aspirin\ttreats\tpain\naspirin\tcauses\tulcer\nstatin\tcauses\tpain\n",
         "0.5 0.2 0.9 0.4\n0.3 0.1 0.8 0.2\n",
     ],

@@ -112,6 +112,13 @@ def test_attributes_join_by_label_and_bring_their_own_nodes(saved, form):
     assert "1 node with no link added, 1 not in the table" in repr(net)
 
 
+def test_a_label_matches_however_its_accent_or_space_is_encoded(saved):
+    net = lpr.load(
+        saved("from,to\nZoë Li,Bo\n"), nodes=saved("id,age\nZoe\u0308\xa0Li,3\n", "n.csv")
+    )
+    assert net.n_nodes == 2 and net.attributes.age[0] == 3
+
+
 def test_each_side_has_its_own_table(saved):
     words = sparse.csr_array([[0, 0, 0], [1, 0, 2], [0, 3, 0]])
     films = pd.DataFrame.sparse.from_spmatrix(words, index=[5, 1, 2])

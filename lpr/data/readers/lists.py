@@ -1,6 +1,5 @@
 """The links of a table whose shape is known to be a list, of links or of neighbours."""
 
-import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +13,7 @@ from lpr.data.readers.columns import Columns
 from lpr.data.readers.listing import Listing
 from lpr.data.readers.options import Options
 from lpr.data.readers.table import Table
-from lpr.data.readers.values import is_value, numbers, refuse_first, times
+from lpr.data.readers.values import as_seen, is_value, numbers, refuse_first, times
 from lpr.errors import InputError
 
 NO_NODE = ("NA", "NaN", "nan", "NULL", "null", "None", "#N/A")
@@ -163,9 +162,7 @@ def _tidy(labels: pd.Index, is_text: bool) -> pd.Index:
         return labels.str.removesuffix(".0")
     if labels.str.isascii().all():
         return labels
-    return pd.Index(
-        [unicodedata.normalize("NFC", word).replace("\xa0", " ") for word in labels], dtype="str"
-    )
+    return pd.Index(list(map(as_seen, labels)), dtype="str")
 
 
 def _ask_about_missing(table: Table, nodes: pd.Index) -> None:

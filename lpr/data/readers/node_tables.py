@@ -15,6 +15,7 @@ from lpr.data.readers.cells import split_text
 from lpr.data.readers.files import decode, naming, unpack
 from lpr.data.readers.node_files import as_values, read_words
 from lpr.data.readers.sources import existing_file
+from lpr.data.readers.values import as_seen
 from lpr.errors import InputError
 
 WHOLE_NUMBER = re.compile(r"0*(\d+)(\.0*)?")
@@ -42,7 +43,7 @@ def node_table(given: Any, labels: pd.Index, encoding: str) -> pd.DataFrame:
 
 def spelled(label: Any) -> str:
     """One spelling for 7, "7", 7.0 and "007", as tools turn each into the others."""
-    word = str(label).strip()
+    word = as_seen(str(label))
     return number[1] if (number := WHOLE_NUMBER.fullmatch(word)) else word
 
 

@@ -35,8 +35,12 @@ def _of_matrix(table: Table) -> list[str]:
     """The possible shapes, if a matrix is among them."""
     header, words = table.header or [], table.sample
     is_entry = _each(words, lambda word: is_number(word) or word in GAPS or word in TRUTHS)
-    if table.width < 3 or len(table) < 2 or not is_entry[:, 1:].all():
+    if table.width < 3 or len(table) < 2:
         return []
+    if not is_entry[:, 1:].all():  # a matrix may have a stray word, or a column of remarks
+        is_zero = _each(words[:, 1:], lambda word: word != "" and _is_empty(word))
+        is_doubtful = is_zero.mean() > 0.25 and is_entry[:, 1].mean() > 0.5 and table.width > 3
+        return [NAMED_MATRIX, LIST] if is_doubtful and not is_list_header(header) else []
     first, has_corner = table.column(0), bool(header) and role_of(header[0]) == "row"
     is_square = (
         bool(header) and table.width == len(table) + 1 and (len(table) > 2 or not is_entry[0, 0])
@@ -45,6 +49,8 @@ def _of_matrix(table: Table) -> list[str]:
         return [NAMED_MATRIX]
     if header and is_list_header(header):
         return []
+    if (words[:, 0] == "").all():
+        return [NAMED_MATRIX, LIST]
     is_empty = _each(words, _is_empty)
     can_name = len(set(words[:, 0])) == len(words) and not (words[:, 0] == "").any()
     if not is_entry[:, 0].all():  # so the first column holds names, of rows or of sources

@@ -1,6 +1,7 @@
 """Numbers and times as people write them. Each column is indexed by its lines in the file."""
 
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,11 @@ NAMED_ZONE = r"\b(?:[A-Z]{1,2}[SD]T|[CEW]ET)\b"  # each can mean several
 DATES_IN_DIGITS = {6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 GAPS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A", "-")
 TRUTHS = {"True": 1, "TRUE": 1, "true": 1, "False": 0, "FALSE": 0, "false": 0}
+
+
+def as_seen(word: str) -> str:
+    """One spelling for the words that look the same."""
+    return unicodedata.normalize("NFC", word).replace("\xa0", " ").strip()
 
 
 def is_value(word: str) -> bool:
