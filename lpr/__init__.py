@@ -1,5 +1,6 @@
 """Link prediction research: similarity indices, ensembles and leak-free evaluation."""
 
+from lpr.data.collection import domains, load_collection
 from lpr.data.events import Events, snapshots
 from lpr.data.loading import load, load_any, load_events
 from lpr.data.network import Network
@@ -10,6 +11,7 @@ from lpr.evaluation.fitting import fit
 from lpr.evaluation.forecasting import backtest, forecast
 from lpr.evaluation.metrics import rank_metrics
 from lpr.evaluation.prediction import recommend, score, top_links
+from lpr.evaluation.ranks import rank_methods
 from lpr.evaluation.static import evaluate, split
 from lpr.evaluation.stream import evaluate_stream
 from lpr.evaluation.windows import evaluate_snapshots
@@ -40,6 +42,7 @@ __all__ = [
     "clustering",
     "compare",
     "components",
+    "domains",
     "evaluate",
     "evaluate_snapshots",
     "evaluate_stream",
@@ -48,9 +51,11 @@ __all__ = [
     "ipopt_path",
     "load",
     "load_any",
+    "load_collection",
     "load_events",
     "methods",
     "owa_weights",
+    "rank_methods",
     "rank_metrics",
     "recommend",
     "sample_non_links",

@@ -76,6 +76,30 @@ def legend(figure: Figure, columns: int = 6) -> None:
     figure.legend(list(entries.values()), list(entries), loc=place, ncols=columns)
 
 
+def plain_ticks(ax: Axes, ticks: Sequence[float]) -> None:
+    """On a logarithmic x axis, these of the ticks that are in view, written as plain numbers."""
+    low, high = ax.get_xlim()
+    shown = [tick for tick in ticks if low <= tick <= high]
+    ax.set_xticks(shown, [f"{tick:g}" for tick in shown])
+    ax.set_xticks([], minor=True)
+
+
+def critical_difference(ranks: pd.DataFrame, ax: Axes, level: float = 0.05) -> None:
+    """What `lpr.rank_methods` gives. The band holds the methods that tie with the leader."""
+    tied = ranks.mean_rank[~(ranks.p < level)]
+    ax.axvspan(
+        tied.min() - 0.15,
+        tied.max() + 0.15,
+        color="#DDDDDD",
+        label=f"p ≥ {level} against the leader",
+    )
+    for row, each in enumerate(ranks.itertuples()):
+        ax.plot([1, each.mean_rank], [row, row], color=GREY, linewidth=0.5)
+        ax.plot(each.mean_rank, row, "o", color=colour(each.method), markersize=5)
+    ax.set_yticks(range(len(ranks)), ranks.method, parse_math=False, fontsize=8)
+    ax.set(xlabel="mean rank (1 is best)", ylim=(len(ranks) - 0.5, -0.5))
+
+
 def draw(
     net: Network,
     ax: Axes,

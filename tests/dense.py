@@ -1,11 +1,38 @@
 """Every index as a dense formula, written from its definition and sharing no code with lpr."""
 
+from itertools import permutations
+
 import networkx as nx
 import numpy as np
 
 
 def over(a, b):
     return np.divide(a, b, out=np.zeros(np.broadcast(a, b).shape), where=b != 0)
+
+
+def communities(graph):
+    """By listing each pair's paths."""
+    found = {name: np.zeros((len(graph),) * 2) for name in ("cra", "ch2l2", "ch2l3")}
+    for (i, x), (j, y) in permutations(enumerate(graph), 2):
+        paths = [(a, b) for a in graph[x] for b in graph[y] if b in graph[a] and a != y and b != x]
+        common, inner = set(graph[x]) & set(graph[y]), {z for path in paths for z in path}
+
+        def ratio(z, members, ends=(x, y)):
+            return (1 + len(members & set(graph[z]))) / (1 + len(set(graph[z]) - members - {*ends}))
+
+        found["cra"][i, j] = sum(len(common & set(graph[z])) / len(graph[z]) for z in common)
+        found["ch2l2"][i, j] = sum(ratio(z, common) for z in common)
+        found["ch2l3"][i, j] = sum((ratio(a, inner) * ratio(b, inner)) ** 0.5 for a, b in paths)
+    return found
+
+
+def dense_spm(A, rests):
+    """As the limit of a perturbation that is really made, which needs no care for ties."""
+    total = 0
+    for rest in rests:
+        _, vectors = np.linalg.eigh(rest + 1e-7 * (A - rest))
+        total = total + vectors * np.diag(vectors.T @ A @ vectors) @ vectors.T
+    return total / len(rests)
 
 
 def dense_indices(graph):
@@ -38,6 +65,7 @@ def dense_indices(graph):
         "wcn": W @ A + A @ W,
         "waa": W * over(1, np.log1p(s)) @ A + A * over(1, np.log1p(s)) @ W,
         "wra": W * over(1, s) @ A + A * over(1, s) @ W,
+        **communities(graph),
         "cn": CN,
         "salton": over(CN, np.sqrt(kx * ky)),
         "jaccard": over(CN, kx + ky - CN),

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import networkx as nx
 import numpy as np
 import pytest
-from dense import dense_directed, dense_ease, dense_indices, dense_svd, dense_walks
+from dense import dense_directed, dense_ease, dense_indices, dense_spm, dense_svd, dense_walks
 from support import all_pairs, candidates_of, indices_for, random_graph, random_network
 
 import lpr
@@ -21,6 +21,8 @@ def dense_answers(net):
     answers = dense_indices(view) | dense_walks(A, directed) | dense_directed(A)
     penalty, rank = (float(lpr.score(net, [], m).attrs[m].split("=")[1]) for m in ("ease", "svd"))
     answers |= {"ease": dense_ease(A, penalty), "svd": dense_svd(A, int(rank))}
+    rests = [training.adjacency.toarray() for training, _ in lpr.split(net.undirected)]
+    answers["spm"] = dense_spm(net.undirected.adjacency.toarray(), rests)
     if net.kind == "undirected":
         answers["ease"] += answers["ease"].T
     if net.kind == "two-mode":
@@ -40,7 +42,8 @@ def test_every_index_equals_its_dense_formula(kind, seed, n, monkeypatch):
     u, v = net.space.spelled(*candidates_of(net))
     scores, dense = lpr.score(net, net.labelled(u, v), indices_for(kind)), dense_answers(net)
     for name in indices_for(kind):
-        np.testing.assert_allclose(scores[name], dense[name][u, v], atol=1e-9, err_msg=name)
+        tolerance = 1e-4 if name == "spm" else 1e-9
+        np.testing.assert_allclose(scores[name], dense[name][u, v], atol=tolerance, err_msg=name)
 
 
 @pytest.mark.parametrize("groups", [2, 8])
@@ -69,7 +72,7 @@ def test_renaming_nodes_and_swapping_ends_changes_no_score(seed):
     graph, rng = random_graph(seed), np.random.default_rng(seed)
     renamed = nx.empty_graph(f"n{x}" for x in rng.permutation(len(graph)))
     renamed.add_edges_from((f"n{u}", f"n{v}", data) for u, v, data in graph.edges(data=True))
-    untuned = [name for name in indices_for("undirected") if not INDICES[name].settings]
+    untuned = [name for name in indices_for("undirected") if name not in ("ease", "svd", "spm")]
     methods = [*untuned, "owa", lpr.OWA(indices=["cn", "l3", "pa"])]
     before = lpr.score(graph, all_pairs(graph), methods)
     after = lpr.score(renamed, [(f"n{v}", f"n{u}") for u, v in all_pairs(graph)], methods)

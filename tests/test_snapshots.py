@@ -11,10 +11,10 @@ from support import random_events, real
 import lpr
 from lpr import study
 from lpr.evaluation import windows
+from lpr.predictors.node2vec import embedding, random_walks
 from lpr.predictors.questions import Queries
 from lpr.predictors.registry import NAMED
 from lpr.predictors.temporal.learners import _seeded
-from lpr.predictors.temporal.node2vec import embedding, random_walks
 
 LINKS = {
     "mit": [1792, 1778, 817, 622, 362],

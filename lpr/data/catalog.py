@@ -14,6 +14,7 @@ from lpr.errors import InputError
 from lpr.paths import ROOT
 
 ATTRIBUTES = "attributes"  # the kind of a data set that is a table for nodes=, and no network
+COLLECTION = "collection"  # and of one that is many networks
 
 
 @cache
@@ -22,8 +23,13 @@ def catalog() -> pd.DataFrame:
     return pd.read_csv(ROOT / "data/catalog.csv", index_col="name", dtype=str, na_filter=False)
 
 
+def cache_folder() -> Path:
+    """Nothing in it is needed: whatever is missing is downloaded or computed again."""
+    return Path(os.environ.get("LPR_CACHE") or _pooch().os_cache("lpr")).expanduser()
+
+
 def data_folder() -> Path:
-    return Path(os.environ.get("LPR_DATA") or _pooch().os_cache("lpr")).expanduser()
+    return Path(os.environ.get("LPR_DATA") or cache_folder()).expanduser()
 
 
 def fetch(name: str) -> Path:

@@ -27,7 +27,7 @@ def fit(data: Any, method: Any, seed: int = 0, horizon: Any = None) -> Model:
     >>> len(lpr.top_links(net, model, n=5))
     5
     """
-    return fit_all(data, one_method(method), seed, horizon)[0]
+    return fit_all(data, one_method(method, isinstance(data, Events)), seed, horizon)[0]
 
 
 def load_for(source: Any, chosen: dict[Any, Method | Model]) -> Network | Events:

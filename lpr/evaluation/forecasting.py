@@ -41,7 +41,7 @@ def forecast(
     check_count("k", k, 1)
     read_horizon(events, horizon)  # a static method does not read it, but a bad one is still bad
     sources = events.node_positions(nodes, side)
-    (model,) = fit_all(events, one_method(method), seed, horizon)
+    (model,) = fit_all(events, one_method(method, on_events=True), seed, horizon)
     counts, best = _lists(model, sources, k, new_only, seed)
     table = ranked_table(model, best, ranks(counts))
     table["seen"] = model.net.linked(best.u, best.v)
@@ -61,7 +61,7 @@ def backtest(
     `partners` is how many the node went on to contact, `hits` how many of those were among its k
     candidates, and `precision` is hits / k.
     """
-    events, chosen = load_events(events), unfitted_methods(methods)
+    events, chosen = load_events(events), unfitted_methods(methods, on_events=True)
     check_count("k", k, 1)
     check_kind(chosen, events.kind)
     horizon = read_horizon(events, horizon)

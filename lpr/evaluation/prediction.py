@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lpr.compute import Ints
+from lpr.data.events import Events
 from lpr.data.loading import load
 from lpr.data.space import DIRECTED, TWO_MODE, UNDIRECTED
 from lpr.errors import InputError, check_count
@@ -29,7 +30,7 @@ def score(net: Any, pairs: Any, methods: Any, seed: int = 0) -> pd.DataFrame:
              u        v   cn     pa
     0  Cosette  Fantine  5.0  165.0
     """
-    chosen = read_methods(methods)
+    chosen = read_methods(methods, isinstance(net, Events))
     if {"u", "v"} & set(chosen):
         raise InputError("A method cannot be labelled 'u' or 'v': those columns hold the pairs.")
     data = load_for(net, chosen)
@@ -84,7 +85,7 @@ def top_links(net: Any, method: Any = None, n: int = 100, seed: int = 0) -> pd.D
     if method is None:
         net = load(net)
         method = DEFAULTS[net.kind]
-    (model,) = fit_all(net, one_method(method), seed)
+    (model,) = fit_all(net, one_method(method, isinstance(net, Events)), seed)
     best = best_overall(model, non_links(model.net, model.net), n, seed)
     return ranked_table(model, best, 1 + np.arange(len(best.u)), ends=("u", "v"))
 

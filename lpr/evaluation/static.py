@@ -1,7 +1,9 @@
 """How well methods rank a network's held-out links."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from lpr.data.loading import load
 from lpr.data.network import Network
 from lpr.data.sampling import link_folds
 from lpr.errors import InputError, check_choice, check_count, check_seed
+from lpr.evaluation.batch import evaluate_each
 from lpr.evaluation.fitting import fit_static
 from lpr.evaluation.metrics import list_metrics
 from lpr.indices.pairs import Pairs
@@ -50,7 +53,7 @@ def evaluate(
 
     Under "holdout", scores come from the network without the fold's links. Under "paper" they come
     from the whole network, test links included, as in He et al. `test` gives one split instead.
-    `k` adds hits, mrr, recall and ndcg.
+    `k` adds hits, mrr, recall and ndcg. A dict of networks adds the column "network".
 
     Every non-link takes part, up to a stated amount of work for each method. Past that, a measure
     is within 3% or is NaN. `negatives` is "all", the size of a sample, or a list of pairs.
@@ -58,14 +61,36 @@ def evaluate(
     >>> evaluate(lpr.load("karate"), "ra").auc.mean().round(2)
     np.float64(0.7...)
     """
-    net, chosen = load(net), unfitted_methods(methods)
+    chosen = unfitted_methods(methods)
     refuse_temporal(chosen)
-    check_kind(chosen, net.kind)
     check_choice("protocol", protocol, ("holdout", "paper"))
     check_count("repeats", repeats, 1)
     check_seed(seed, repeats)
     if k is not None:
         check_count("k", k, 1)
+    settings = folds, repeats, seed, protocol, test, negatives, k
+    if not isinstance(net, Mapping):
+        return _evaluate(*settings, n_jobs, load(net), chosen)
+    check_count("folds", folds, 2)
+    if test is not None or not isinstance(negatives, Integral | str | None):
+        raise InputError("Given pairs belong to one network. Evaluate each network on its own.")
+    nets = {name: load(source) for name, source in net.items()}
+    return evaluate_each(partial(_evaluate, *settings, 1), settings, nets, chosen, n_jobs)
+
+
+def _evaluate(
+    folds: int,
+    repeats: int,
+    seed: int,
+    protocol: str,
+    test: Any,
+    negatives: Any,
+    k: int | None,
+    n_jobs: int | None,
+    net: Network,
+    chosen: dict[Any, Method],
+) -> pd.DataFrame:
+    check_kind(chosen, net.kind)
     trial = _Trial(net, chosen, protocol, _negatives(net, negatives), k, seed)
     given = None if test is None else [net.space.pairs(_given(net, test, "test", are_links=True))]
     jobs = [

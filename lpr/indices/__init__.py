@@ -7,18 +7,20 @@ from lpr.compute import Floats
 from lpr.data.network import Network
 from lpr.data.space import DIRECTED, ONE_MODE
 from lpr.indices import (
+    communities,
     diffusion,
     directed,
     distance,
     laplacian,
     local,
     neighbourhood,
+    perturbation,
     reconstruction,
     walks,
     weighted,
 )
 from lpr.indices.pairs import Pairs, Term, one
-from lpr.indices.tags import Tags
+from lpr.indices.tags import PATHS, Tags
 
 Formula = Callable[[Pairs], Floats]
 
@@ -69,10 +71,14 @@ INDICES = {
     "ppr": Index("global", diffusion.ppr, _ANY_DISTANCE),
     "ease": Index("global", reconstruction.ease, _ANY_DISTANCE, {"λ": reconstruction.penalty}),
     "svd": Index("global", reconstruction.svd, _ANY_DISTANCE, {"r": reconstruction.rank}),
+    "spm": Index("global", perturbation.spm, _ANY_DISTANCE),
     "cclp": Index("clustering", neighbourhood.cclp, _sum_of(neighbourhood.clustering)),
     "cclp2": Index("clustering", neighbourhood.cclp2, _within_two_hops()),
     "nlc": Index("clustering", neighbourhood.nlc, _within_two_hops()),
-    "carcn": Index("clustering", neighbourhood.carcn, _within_two_hops(one)),
+    "carcn": Index("clustering", communities.carcn, _within_two_hops(one)),
+    "cra": Index("clustering", communities.cra, _within_two_hops(one)),
+    "ch2l2": Index("clustering", communities.ch2l2, _within_two_hops(one)),
+    "ch2l3": Index("clustering", communities.ch2l3, Tags(no_evidence=0.0, cost=PATHS)),
     "pwaf": Index("weighted", weighted.pwaf, _within_two_hops(one)),
     "wcn": Index("weighted", weighted.wcn, _within_two_hops()),
     "waa": Index("weighted", weighted.waa, _within_two_hops()),

@@ -6,7 +6,7 @@ C(z) is z's clustering coefficient, and CN(x, z) counts the common neighbours of
 import numpy as np
 
 from lpr.compute import Floats, Ints, cached_on_owner, kernel, read_only
-from lpr.data.network import Network, entry
+from lpr.data.network import Network
 from lpr.indices.kernels.traversals import Groups
 from lpr.indices.local import cn
 from lpr.indices.pairs import Pairs
@@ -65,19 +65,6 @@ def nlc(pairs: Pairs) -> Floats:
     return arc_sums(pairs, _link_clustering(pairs.net))
 
 
-def carcn(pairs: Pairs) -> Floats:
-    """Local community: CN times the links among Z. Cannistraci, Alanis-Lobato and Ravasi 2013.
-
-    >>> carcn(leaders)
-    array([0.])
-    """
-    inside, several = np.zeros(len(pairs)), cn(pairs) > 1
-    found = np.zeros(several.sum())
-    pairs.take(several).traverse(_links_among_common, pairs.net.indptr, pairs.net.indices, found)
-    inside[several] = found
-    return cn(pairs) * inside
-
-
 def arc_sums(pairs: Pairs, values: Floats) -> Floats:
     """For each pair, the sum over Z of the values on the arcs x → z and y → z."""
     out = np.zeros(len(pairs))
@@ -98,35 +85,3 @@ def _arc_sums(groups: Groups, indptr: Ints, indices: Ints, values: Floats, out: 
                     out[rows[i]] += values[arc_to[indices[e]] - 1] + values[e]
         for e in range(indptr[x], indptr[x + 1]):
             arc_to[indices[e]] = 0
-
-
-@kernel
-def _links_among_common(groups: Groups, indptr: Ints, indices: Ints, out: Floats) -> None:
-    n = len(indptr) - 1
-    beside, in_common, common = (
-        np.full(n, -1, np.int32),
-        np.zeros(n, np.uint8),
-        np.empty(n, np.int64),
-    )
-    sources, starts, targets, rows = groups
-    for s, x in enumerate(sources):
-        for e in range(indptr[x], indptr[x + 1]):
-            beside[indices[e]] = x
-        for i in range(starts[s], starts[s + 1]):
-            size = links = 0
-            for e in range(indptr[targets[i]], indptr[targets[i] + 1]):
-                z = int(indices[e])
-                if beside[z] != x:
-                    continue
-                # Count z's links to the members so far. A hub's list is searched, not read.
-                if indptr[z + 1] - indptr[z] > 20 * size:
-                    for c in range(size):
-                        links += entry(indptr, indices, z, common[c]) >= 0
-                else:
-                    for f in range(indptr[z], indptr[z + 1]):
-                        links += in_common[indices[f]]
-                common[size], in_common[z] = z, 1
-                size += 1
-            for c in range(size):
-                in_common[common[c]] = 0
-            out[rows[i]] = links

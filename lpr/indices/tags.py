@@ -6,7 +6,7 @@ from lpr.data.space import KINDS
 from lpr.indices.pairs import Term
 
 # The work of scoring one pair, in steps along a link. It decides when all pairs can be ranked.
-FORMULA, FUNCTION, CLASSIFIER = 10, 2500, 25_000
+FORMULA, PATHS, FUNCTION, CLASSIFIER = 10, 200, 2500, 25_000
 
 
 @dataclass(frozen=True)

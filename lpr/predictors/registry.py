@@ -9,6 +9,7 @@ from lpr.data.space import TWO_MODE
 from lpr.errors import InputError, unknown
 from lpr.indices import INDICES, SEVENTEEN
 from lpr.indices.tags import Tags
+from lpr.predictors.node2vec import Node2Vec
 from lpr.predictors.owa import OWA
 from lpr.predictors.protocol import IndexMethod, Method, Model
 from lpr.predictors.questions import Rule, StaticOnEvents
@@ -42,7 +43,10 @@ SNAPSHOT_METHODS: dict[str, tuple[Any, str]] = {
 } | {
     "lgq": (SnapshotLearner("xgb", _LGQ, True), "Ten local, global and quasi-local indices; xgb."),
     "weak": (SnapshotLearner("nn", _WEAK), "Five indices and a weak estimator; nn."),
-    "node2vec": (SnapshotLearner("lr", "node2vec"), "Products of node2vec vectors; lr."),
+    "node2vec": (
+        SnapshotLearner("lr", "node2vec"),
+        "Products of node2vec vectors; lr. It also takes a network.",
+    ),
     "proxm": (
         Rule(proxm, Tags(needs_times=True, hops=2, no_evidence=0.0)),
         "Rewards for links that appear, stay or go. It learns nothing.",
@@ -57,6 +61,10 @@ EVENT_METHODS: dict[str, tuple[Any, str]] = {
 NAMED: dict[str, Method] = {name: IndexMethod(index) for name, index in INDICES.items()} | {
     name: method for name, (method, _) in (ENSEMBLES | EVENT_METHODS | SNAPSHOT_METHODS).items()
 }
+
+
+# On a network, this name has no snapshots to embed.
+ON_NETWORKS = NAMED | {"node2vec": Node2Vec()}
 
 
 def methods() -> pd.DataFrame:
@@ -82,7 +90,7 @@ def methods() -> pd.DataFrame:
     )
 
 
-def read_methods(given: Any) -> dict[Any, Method | Model]:
+def read_methods(given: Any, on_events: bool = False) -> dict[Any, Method | Model]:
     """From a name, a method, a model, a function, a list of these or a dict, to a dict by label."""
     if isinstance(given, Mapping):
         labelled = dict(given)
@@ -95,20 +103,23 @@ def read_methods(given: Any) -> dict[Any, Method | Model]:
                 )
     if not labelled:
         raise InputError("No method was given. lpr.methods() lists them.")
-    return {label: _method(each) for label, each in labelled.items()}
+    return {
+        label: _method(each, NAMED if on_events else ON_NETWORKS)
+        for label, each in labelled.items()
+    }
 
 
-def one_method(given: Any) -> dict[Any, Method | Model]:
-    chosen = read_methods(given)
+def one_method(given: Any, on_events: bool = False) -> dict[Any, Method | Model]:
+    chosen = read_methods(given, on_events)
     if len(chosen) > 1:
         raise InputError(f"Give one method, not {len(chosen)}: {', '.join(map(str, chosen))}.")
     return chosen
 
 
-def unfitted_methods(given: Any) -> dict[Any, Method]:
+def unfitted_methods(given: Any, on_events: bool = False) -> dict[Any, Method]:
     """The methods of an evaluation, which must fit them itself."""
     chosen = {}
-    for label, method in read_methods(given).items():
+    for label, method in read_methods(given, on_events).items():
         if isinstance(method, Model):
             raise InputError(
                 f"{label} is already fitted, so it has seen the links that it would be tested on. "
@@ -122,7 +133,7 @@ def temporal_methods(given: Any) -> dict[Any, Method]:
     """The same for events. A static method is applied to the network of all past events."""
     return {
         label: method if method.tags.needs_times else StaticOnEvents(method)
-        for label, method in unfitted_methods(given).items()
+        for label, method in unfitted_methods(given, on_events=True).items()
     }
 
 
@@ -149,9 +160,9 @@ def check_kind(chosen: Mapping[Any, Method | Model], kind: str) -> None:
             )
 
 
-def _method(given: Any) -> Method | Model:
+def _method(given: Any, named: dict[str, Method]) -> Method | Model:
     if isinstance(given, str):
-        if given not in NAMED:
-            raise unknown("method", given, NAMED, "lpr.methods() lists them.")
-        return NAMED[given]
+        if given not in named:
+            raise unknown("method", given, named, "lpr.methods() lists them.")
+        return named[given]
     return given if isinstance(given, Method | Model) else UsersMethod(given)

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from lpr.compute import Ints
-from lpr.data.catalog import ATTRIBUTES, catalog, fetch
+from lpr.data.catalog import ATTRIBUTES, COLLECTION, catalog, fetch
 from lpr.data.readers.attributes import take_rows
 from lpr.data.readers.graphs import from_networkx
 from lpr.data.readers.listing import Listing
@@ -22,6 +22,8 @@ def read_named(name: str, with_attributes: bool) -> Listing:
     row = catalog().loc[name]
     if row.kind == ATTRIBUTES:
         raise InputError(f"{name} is a table of attributes, not a network. Give it as nodes=.")
+    if row.kind == COLLECTION:
+        raise InputError(f"{name} is many networks. Read it with lpr.load_collection.")
     if row.layout == "networkx":
         import networkx as nx
 

@@ -14,8 +14,8 @@ from lpr.data.space import TWO_MODE
 from lpr.errors import InputError, check_choice
 from lpr.indices import INDICES, SEVENTEEN
 from lpr.indices.pairs import Pairs
+from lpr.predictors.node2vec import embedding
 from lpr.predictors.questions import Queries
-from lpr.predictors.temporal.node2vec import embedding
 
 # For each snapshot: which rows have both their nodes in it, and those rows as pairs there.
 Views = list[tuple[Bools, Pairs]]
