@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import lpr
+from lpr.data.catalog import data_folder
 from lpr.data.network import from_links
 from lpr.indices.pairs import Pairs
 
@@ -23,6 +24,13 @@ def _example_names(doctest_namespace):
             return Pairs(papers, np.array([u]), np.array([v]))
 
         doctest_namespace.update(lpr=lpr, np=np, leaders=leaders, citing=citing)
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path_factory, monkeypatch):
+    """No test reads the user's cached results. The data stay where they are."""
+    monkeypatch.setenv("LPR_DATA", str(data_folder()))
+    monkeypatch.setenv("LPR_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -25,7 +25,7 @@ from lpr.data.catalog import catalog
 from lpr.data.sampling import sample_non_links
 
 FIRST_RESULT = "import lpr; lpr.evaluate(lpr.load('karate'), '{}')"
-STATIC = catalog().query("events == '' and urls != ''").index
+STATIC = catalog().query("events == '' and urls != '' and kind == 'undirected'").index
 
 
 def once(call):
@@ -117,7 +117,7 @@ def notebook_09_on_100k_events():
 
 
 def stack():
-    """The seconds per fold that notebook 07 shows."""
+    """Seconds per fold, against all non-links or to within 3% of that."""
     rows = []
     for name in STATIC:
         net = lpr.load(name)
@@ -125,7 +125,7 @@ def stack():
         rows.append({"network": name})
         for method in "ra", "owa", "stack":
             call = lambda: lpr.evaluate(net, method, test=test)  # noqa: B023, E731
-            rows[-1][method] = seconds(call, budget=0.5)[0]
+            rows[-1][method] = seconds(call, budget=0.5, most=0 if method == "stack" else 15)[0]
     save(rows, "stack")
 
 

@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from lpr.data.catalog import ATTRIBUTES, catalog, data_folder, fetch
+from lpr.data.catalog import ATTRIBUTES, COLLECTION, catalog, data_folder, fetch
+from lpr.data.collection import load_collection
 from lpr.data.loading import load_any
 from lpr.errors import InputError, check_choice
 from lpr.paths import IS_CHECKOUT, ROOT
@@ -80,10 +81,12 @@ def _data(options: argparse.Namespace) -> int:
     for name in options.names:
         check_choice("data set", name, list(table.index))
     status = 0
-    for name in options.names or table.index[table.sha256 != ""]:
+    for name in options.names or table.index[(table.sha256 != "") | (table.kind == COLLECTION)]:
         try:
             if table.kind[name] == ATTRIBUTES:
                 print(f"{name}: attributes for nodes=, in {fetch(name).name}")
+            elif table.kind[name] == COLLECTION:
+                print(f"{name}: {len(load_collection(name))} networks")
             else:
                 print(repr(load_any(name)).splitlines()[0])
         except InputError as error:

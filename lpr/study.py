@@ -12,6 +12,8 @@ from lpr.parallel import run_jobs
 from lpr.paths import ROOT, replacing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+LATEX = {letter: "\\" + letter for letter in "&%$#_{}"}
+LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 
 
 def output_folder() -> Path:
@@ -86,6 +88,39 @@ def write_csv(table: pd.DataFrame, path: str | Path) -> None:
         table.rename(columns=as_text).to_csv(
             draft, index=False, float_format="%.10g", lineterminator="\n"
         )
+
+
+def latex(table: pd.DataFrame, caption: str, formats: dict[str, str] | None = None) -> str:
+    """A table of numbers for the booktabs package, with three decimals unless `formats` differ."""
+
+    def text(label: Any) -> str:
+        return "".join(LATEX.get(letter, letter) for letter in str(label))
+
+    def line(label: Any, cells: list[str]) -> str:
+        return " & ".join([text(label), *cells]) + r" \\"
+
+    def number(name: str, value: float) -> str:
+        return "--" if pd.isna(value) else format(value, (formats or {}).get(name, ".3f"))
+
+    head = line(table.index.name or "", list(map(text, table.columns)))
+    body = [line(label, [number(*cell) for cell in row.items()]) for label, row in table.iterrows()]
+    top = (
+        r"\begin{table}",
+        rf"\caption{{{text(caption)}}}",
+        rf"\begin{{tabular}}{{l{'r' * table.shape[1]}}}",
+    )
+    return "\n".join(
+        [
+            *top,
+            r"\toprule",
+            head,
+            r"\midrule",
+            *body,
+            r"\bottomrule",
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
+    )
 
 
 def save_figure(figure: Any, name: str) -> None:

@@ -3,23 +3,60 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
+import numpy as np
+import pandas as pd
 import pytest
+from scipy import sparse
 from support import real
 
 import lpr
 from lpr.cli import main
-from lpr.data.catalog import catalog
+from lpr.data.catalog import catalog, data_folder
+from lpr.data.space import KINDS
 
 GOOD = b"*Vertices 3\n*Edges\n1 2\n2 3\n"
 
 
-@pytest.mark.parametrize("name", catalog().query("events == '' and kind != 'attributes'").index)
+@pytest.mark.parametrize(
+    "name", catalog().index[(catalog().events == "") & catalog().kind.isin(KINDS)]
+)
 def test_networks_have_the_catalogues_counts(name):
     net = real(name) if catalog().urls[name] else lpr.load(name)
     assert [str(net.n_nodes), str(net.n_links)] == catalog().loc[name, ["nodes", "links"]].tolist()
     row = catalog().loc[name]
     assert (net.kind, net.n_left) == (row.kind, int(row.left or 0))
     assert (net.node_data is not None) == bool(row.attributes)
+
+
+def test_cora_has_the_files_links_and_words_and_not_its_classes():
+    net, parts = real("cora-ml"), np.load(data_folder() / "cora_ml.npz")
+    links, words = (
+        sparse.csr_array(tuple(parts[f"{name}.{part}"] for part in ("data", "indices", "indptr")))
+        for name in ("adj_matrix", "attr_matrix")
+    )
+    rows = net.nodes.to_numpy()
+    assert (net.adjacency != links[rows][:, rows]).nnz == 0
+    assert set(net.attributes.dtypes) == {pd.SparseDtype(float, 0.0)}
+    assert (net.attributes.sparse.to_coo() != words[rows]).nnz == 0
+    assert lpr.load("cora-ml", nodes=False).node_data is None
+
+
+def test_gowallas_two_parts_share_their_nodes_and_no_link():
+    train, test = real("gowalla-train"), real("gowalla-test")
+    assert train.left.equals(pd.RangeIndex(29858)) and train.right.equals(pd.RangeIndex(40981))
+    assert test.nodes.equals(train.nodes) and not train.linked(*test.links()).any()
+    assert set(train.weights) == {1} and test.linked(*test.pair_positions([(1, 31613)])).all()
+
+
+def test_similarities_are_attributes_on_request(capsys):
+    real("gpcr")
+    net = lpr.load("gpcr", nodes=("gpcr-targets", "gpcr-drugs"))
+    drugs = pd.read_csv(data_folder() / "gpcr_simmat_dc.txt", sep="\t", index_col=0)
+    assert net.attributes.shape == (318, 318)
+    assert np.allclose(net.attributes[drugs.columns][95:], drugs.loc[net.right])
+    assert main(["data", "gpcr-drugs"]) == 0 and "for nodes=" in capsys.readouterr().out
+    with pytest.raises(lpr.InputError, match="Give it as nodes="):
+        lpr.load("gpcr-drugs")
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Which kind of network a source is, and what it says of its nodes."""
+"""Which kind of network a source is read as, and what `kind=` makes of it."""
 
 import networkx as nx
 import numpy as np
@@ -6,157 +6,211 @@ import pandas as pd
 import pytest
 from scipy import io as scipy_io
 from scipy import sparse
-from support import real
+from support import REPOSITORY
 
 import lpr
 
-RATED = "1,1\n1,2\n2,1\n3,2\n"
+INPUTS = REPOSITORY / "tests/inputs"
+WOMEN = nx.davis_southern_women_graph()
+MATRIX = np.array([[1, 0, 2, 0, 0], [0, -3, 0, 0, 0], [0, 0, 1, 4, 0], [5, 0, 0, 0, 0]])
+
+
+def weights(net):
+    u, v = net.links()
+    return dict(zip(map(tuple, net.labelled(u, v).tolist()), net.weight(u, v), strict=True))
+
+
+def entries(matrix, rows=range(9), columns=range(9)):
+    return {(rows[i], columns[j]): w for (i, j), w in np.ndenumerate(matrix) if w}
 
 
 @pytest.fixture
 def saved(tmp_path):
-    def saved(content, name="x.csv"):
-        (tmp_path / name).write_text(content)
+    def saved(text, name="links.csv"):
+        (tmp_path / name).write_text(text)
         return tmp_path / name
 
     return saved
 
 
-def pairs(net):
-    return sorted(map(tuple, net.labelled(*net.links()).tolist()))
-
-
 @pytest.mark.parametrize(
-    ("content", "name"),
+    ("name", "counts"),
     [
-        ("userId,movieId\n" + RATED, "x.csv"),
-        ("Host,Virus\n" + RATED, "x.csv"),
-        ("% bip unweighted\n" + RATED.replace(",", " "), "out.x"),
-        ('*Vertices 5 3\n4 "1"\n5 "2"\n*Edges\n1 4\n5 1\n2 4\n3 5\n', "x.net"),
-        (
-            "%%MatrixMarket matrix coordinate pattern general\n3 2 4\n" + RATED.replace(",", " "),
-            "x.mtx",
-        ),
-        (",1,2\n1,1,1\n2,1,0\n3,0,1\n", "x.csv"),
+        ("out.two_mode", (2, 2, 3)),
+        ("incidence_matrix.csv", (5, 4, 9)),
+        ("long_user_ids.csv", (3, 3, 5)),
+        ("two_mode_shared_ids.csv", (3, 3, 6)),
     ],
 )
-def test_two_sides_are_evident(saved, content, name):
-    net = lpr.load(saved(content, name))
-    assert (net.kind, list(net.left), list(net.right)) == ("two-mode", [1, 2, 3], [1, 2])
-    assert pairs(net) == [(1, 1), (1, 2), (2, 1), (3, 2)] and "two-mode, as" in repr(net)
-    assert lpr.load(saved(content, name), kind="undirected").n_nodes == 3
+def test_sample_files(name, counts):
+    net = lpr.load(INPUTS / name)
+    assert (net.kind, len(net.left), len(net.right), net.n_links) == ("two-mode", *counts)
+    assert "two-mode, as " in repr(net)
 
 
-@pytest.mark.parametrize("header", ["source,target", "user,friend", "predator,prey", "gene1,gene2"])
-def test_a_header_for_one_kind_of_thing_splits_nothing(saved, header):
-    assert lpr.load(saved(f"{header}\n{RATED}")).kind == "undirected"
-
-
-def test_labels_that_keep_their_sides_are_evidence_only_in_a_long_list():
-    def kind(graph):
-        return lpr.load(nx.to_pandas_edgelist(graph)[["source", "target"]]).kind
-
-    assert kind(nx.bipartite.random_graph(30, 40, 0.1, seed=0)) == "two-mode"
-    for graph in nx.star_graph(500), nx.complete_bipartite_graph(3, 3), nx.balanced_tree(30, 1):
-        assert kind(graph) == "undirected"
-    assert {
-        kind(nx.gnm_random_graph(n, m, seed=m)) for n in (9, 90, 900) for m in range(2, 36)
-    } == {"undirected"}
-
-
-def test_a_graphs_own_sides_and_a_matrixs_rows(tmp_path):
-    graph = nx.davis_southern_women_graph()
-    nx.write_gexf(graph, tmp_path / "x.gexf")
-    for source in graph, tmp_path / "x.gexf", "southern-women":
-        net = lpr.load(source)
-        assert (list(net.left), net.n_links) == (graph.graph["top"], 89)
-        assert net.attributes.shape == (32, 0)
-    matrix = nx.bipartite.biadjacency_matrix(graph, graph.graph["top"])
+def test_a_rectangular_matrix_in_every_form(tmp_path):
+    matrix = sparse.csr_array(MATRIX)
     scipy_io.savemat(tmp_path / "x.mat", {"x": matrix})
-    for source in matrix, matrix.toarray(), tmp_path / "x.mat":
-        assert pairs(lpr.load(source)) == sorted(zip(*matrix.nonzero(), strict=True))
+    scipy_io.mmwrite(tmp_path / "x.mtx", matrix)
+    sparse.save_npz(tmp_path / "x.npz", matrix)
+    for source in MATRIX, matrix, pd.DataFrame(MATRIX), tmp_path / "x.mat", tmp_path / "x.npz":
+        net = lpr.load(source)
+        assert (net.n_left, net.n_nodes, weights(net)) == (4, 9, entries(MATRIX))
+    assert weights(lpr.load(tmp_path / "x.mtx")) == entries(MATRIX, range(1, 5), range(1, 6))
 
 
-def test_direction_is_kept_on_request_and_its_loss_is_shown(saved):
-    graph = nx.gnp_random_graph(20, 0.3, seed=0, directed=True)
-    text = "".join(f"{u} {v}\n" for u, v in graph.edges)
-    for source in graph, nx.to_numpy_array(graph), saved(text):
-        assert pairs(lpr.load(source, kind="directed")) == sorted(graph.edges)
-        assert 'kind="directed"' in repr(lpr.load(source))
-    assert lpr.load(nx.path_graph(3), kind="directed").n_links == 4
-    assert "kind=" not in repr(lpr.load(nx.path_graph(3)))
-    with pytest.raises(lpr.InputError, match="direction is gone"):
-        lpr.load(lpr.load(graph), kind="directed")
+@pytest.mark.parametrize("width", [4, 5])
+@pytest.mark.parametrize("corner", [None, "plant"])
+def test_a_matrix_with_different_names(tmp_path, width, corner):
+    table = pd.DataFrame(MATRIX, pd.Index(list("pqrs"), name=corner), list("abcde")).iloc[:, :width]
+    table.to_csv(tmp_path / "x.csv")
+    table.to_excel(tmp_path / "x.xlsx")
+    for source in table, tmp_path / "x.csv", tmp_path / "x.xlsx", pd.read_csv(tmp_path / "x.csv"):
+        net = lpr.load(source)
+        assert (net.kind, weights(net)) == ("two-mode", entries(MATRIX, "pqrs", "abcde"))
 
 
-TABLE = pd.DataFrame(
-    {"team": ["b", "a", "a"], "age": [30.0, 41, 25]}, pd.Index([3, 1, 9], name="id")
-)
+def test_the_same_names_in_another_order_or_as_r_spells_them_are_one_set():
+    table = pd.DataFrame(MATRIX[:, :4], *[["Bo Li", "7", "c", "d"]] * 2)
+    for source in table.iloc[:, ::-1], table.set_axis(["Bo.Li", "X7", "c", "d"], axis=1):
+        assert lpr.load(source).kind == "undirected"
+        expected = {("Bo Li", "c"): 2, ("c", "d"): 4, ("d", "Bo Li"): 5}
+        assert weights(lpr.load(source, kind="directed")) == expected
+
+
+def test_a_list_of_links_is_never_a_rectangular_matrix():
+    pairs = np.array(nx.karate_club_graph().edges)
+    for array in pairs, pairs.T, np.c_[pairs, np.ones(78)]:
+        with pytest.raises(lpr.InputError, match="may be a list of links"):
+            lpr.load(array)
+    assert lpr.load(pd.DataFrame(pairs)).n_links == lpr.load(pairs, shape="list").n_links == 78
+    with pytest.raises(lpr.InputError, match="a matrix or a list of links"):
+        lpr.load(pd.DataFrame(np.c_[pairs, np.zeros((78, 3), int)]))
+
+
+@pytest.mark.parametrize("suffix", ["memory", "graphml", "gml", "gexf"])
+@pytest.mark.parametrize("flag", ["bipartite", "type"])
+def test_graphs_that_declare_their_sides(tmp_path, suffix, flag):
+    graph, top = nx.Graph(), WOMEN.graph["top"]
+    graph.add_nodes_from((x, {flag: x not in top}) for x in sorted(WOMEN))
+    graph.add_edges_from(WOMEN.edges)
+    if suffix != "memory":
+        getattr(nx, f"write_{suffix}")(graph, tmp_path / f"x.{suffix}")
+    net = lpr.load(graph if suffix == "memory" else tmp_path / f"x.{suffix}")
+    assert set(weights(net)) == {(woman, event) for woman in top for event in WOMEN[woman]}
+    assert net.kind == "two-mode" and net.node_data is None
+
+
+def test_flags_that_declare_nothing():
+    path = nx.path_graph(3)
+    nx.set_node_attributes(path, {0: True, 1: True, 2: False}, "type")
+    assert lpr.load(path).kind == "undirected" and list(lpr.load(path).attributes) == ["type"]
+    assert lpr.load(nx.bipartite.projected_graph(WOMEN, WOMEN.graph["top"])).kind == "undirected"
+
+
+@pytest.mark.parametrize("links", ["*Edges\n1 3\n4 2 2\n2 5\n", "*Matrix\n1 0 0\n0 2 1\n"])
+def test_pajeks_two_sides_may_share_a_label(saved, links):
+    net = lpr.load(saved('*Vertices 5 2\n1 "a"\n2 "b"\n3 "a"\n4 "x"\n5 "y"\n' + links, "x.net"))
+    assert weights(net) == {("a", "a"): 1, ("b", "x"): 2, ("b", "y"): 1}
+
+
+TWO = "user,item userId,movieId Host,Virus drug_id,target_id pollinator,plant author,paper"
+ONE = """source,target sender,receiver gene1,gene2 protein_a,protein_b user,friend follower,followee
+citing,cited predator,prey bait,prey regulator,target tf,target parent,child
+user,user2 gene,target"""
+
+
+@pytest.mark.parametrize("header", TWO.split() + ONE.split())
+def test_headers(saved, header):
+    net = lpr.load(saved(f"{header}\n1,2\n2,3\n3,1\n"))
+    assert net.n_nodes == (6 if header in TWO.split() else 3)
+
+
+def test_each_side_has_its_own_type_of_label(saved):
+    net = lpr.load(saved("host,virus\n1,flu\n2,1\n"))
+    assert (list(net.left), list(net.right)) == ([1, 2], ["flu", "1"])
+
+
+def test_labels_that_keep_their_sides_must_be_too_many_for_chance():
+    def kind(pairs):
+        return lpr.load(pd.DataFrame(list(pairs), columns=["source", "target"])).kind
+
+    assert kind(WOMEN.edges) == "two-mode"
+    assert kind([*WOMEN.edges, ("E1", "E2")]) == "undirected"
+    assert kind(nx.star_graph(500).edges) == "undirected"
+    assert kind([(i // 10, 100 + i) for i in range(500)]) == "undirected"  # parents and children
+    assert kind([(i, 500 + i) for i in range(500)] * 3) == "undirected"
+    assert kind(nx.complete_bipartite_graph(3, 300).edges) == "undirected"
+    for seed in range(100):
+        assert kind(nx.gnm_random_graph(20 + 20 * seed, 5 + seed, seed).edges) == "undirected"
+
+
+def test_directed_sources(tmp_path):
+    graph = nx.gnp_random_graph(12, 0.3, seed=1, directed=True)
+    nx.write_edgelist(graph, tmp_path / "x.txt")
+    nx.write_pajek(graph, tmp_path / "x.net")
+    nx.write_graphml(graph, tmp_path / "x.graphml")
+    for source in (
+        graph,
+        nx.to_numpy_array(graph),
+        nx.to_pandas_edgelist(graph),
+        *tmp_path.iterdir(),
+    ):
+        net = lpr.load(source, kind="directed")
+        assert set(weights(net)) == set(graph.edges) and "direction dropped" not in repr(net)
+        for plain in lpr.load(source), lpr.load(net, kind="undirected"):
+            assert plain.n_links == len(graph.to_undirected().edges)
+            assert 'kind="directed"' in repr(plain)
+
+
+def test_undirected_links_go_both_ways(saved):
+    graph = nx.karate_club_graph()
+    expected = {(u, v): w for u, v, w in graph.to_directed().edges(data="weight")}
+    konect = saved("% sym\n" + "\n".join(nx.generate_edgelist(graph, data=["weight"])))
+    for source in graph, nx.to_numpy_array(graph), konect, "karate":
+        assert weights(lpr.load(source, kind="directed")) == expected
+        assert "kind=" not in repr(lpr.load(source))
+    mixed = saved("*Vertices 3\n*Arcs\n1 2\n*Edges\n2 3\n", "x.net")
+    assert set(weights(lpr.load(mixed, kind="directed"))) == {(1, 2), (2, 3), (3, 2)}
+
+
+def test_kind_overrules_the_evidence(saved):
+    path = saved("user,item\n1,2\n2,1\n1,1\n")
+    assert weights(lpr.load(path, kind="undirected")) == {(1, 2): 2}
+    assert weights(lpr.load(path, kind="directed")) == {(1, 2): 1, (2, 1): 1}
+    assert "2 labels on both sides" in repr(lpr.load(lpr.load(path), kind="undirected"))
+    assert weights(lpr.load(np.ones((2, 2)), kind="two-mode")) == entries(np.ones((2, 2)))
+    flat = lpr.load(WOMEN, kind="undirected")
+    assert weights(lpr.load(flat, kind="two-mode")) == weights(lpr.load(WOMEN))
+    assert list(lpr.load(nx.path_graph(5), kind="two-mode").left) == [0, 2, 4]
 
 
 @pytest.mark.parametrize(
-    "form",
+    ("source", "kind", "message"),
     [
-        lambda _: TABLE,
-        lambda _: TABLE.reset_index().assign(name=["Cy", "Ada", "Ivo"]),
-        lambda _: TABLE.set_axis(["3", "1", "9"]),
-        lambda saved: saved(TABLE.to_csv(), "nodes.csv"),
-        lambda saved: saved("Staff\n\n" + TABLE.to_csv(sep=";", decimal=","), "nodes.csv"),
+        (lpr.load("karate"), "directed", "direction is gone"),
+        (lpr.load("karate"), "two-mode", "within one side"),
+        (nx.Graph([(0, 1), (1, 2), (3, 4)]), "two-mode", "not connected"),
+        (nx.compose(WOMEN, nx.empty_graph(1)), None, "node 0 has no side"),
+        ("karate", "bipartite", "Choose from undirected, directed, two-mode"),
     ],
 )
-def test_attributes_join_by_label_and_bring_their_own_nodes(saved, form):
-    net = lpr.load(saved("1,2\n2,3\n"), nodes=form(saved))
-    assert (list(net.nodes), net.degree.tolist()) == ([1, 2, 3, 9], [1, 2, 1, 0])
-    expected = {"age": [41, 0, 30, 25], "team": ["a", "", "b", "a"]}
-    assert net.attributes.fillna({"age": 0, "team": ""}).to_dict("list") == expected
-    assert "1 node with no link added, 1 not in the table" in repr(net)
-
-
-def test_a_label_matches_however_its_accent_or_space_is_encoded(saved):
-    net = lpr.load(
-        saved("from,to\nZoë Li,Bo\n"), nodes=saved("id,age\nZoe\u0308\xa0Li,3\n", "n.csv")
-    )
-    assert net.n_nodes == 2 and net.attributes.age[0] == 3
-
-
-def test_each_side_has_its_own_table(saved):
-    words = sparse.csr_array([[0, 0, 0], [1, 0, 2], [0, 3, 0]])
-    films = pd.DataFrame.sparse.from_spmatrix(words, index=[5, 1, 2])
-    net = lpr.load(saved("user,item\n" + RATED), nodes=(TABLE, films))
-    assert (list(net.left), list(net.right)) == ([1, 2, 3, 9], [1, 2, 5])
-    assert pairs(net) == [(1, 1), (1, 2), (2, 1), (3, 2)]
-    assert net.attributes.iloc[4:, 2:].to_numpy().tolist() == [[1, 0, 2], [0, 3, 0], [0, 0, 0]]
-
-
-@pytest.mark.parametrize("write", [nx.write_graphml, nx.write_gexf, nx.write_gml])
-def test_formats_carry_attributes_but_ids_and_labels_are_none(tmp_path, write):
-    graph, path = nx.karate_club_graph(), tmp_path / f"x.{write.__name__.split('_')[1]}"
-    nx.set_node_attributes(graph, {x: {"node_id": 100 + x, "age": x / 2} for x in graph})
-    write(graph, path)
-    for source in graph, path:
-        expected = {name: [graph.nodes[x][name] for x in graph] for name in ("age", "club")}
-        assert lpr.load(source).attributes.to_dict("list") == expected
-    assert lpr.load(path, nodes=False).attributes.empty
-
-
-@pytest.mark.parametrize(
-    ("nodes", "message"),
-    [
-        (TABLE.set_axis(["x", "y", "z"]), "No label in nodes="),
-        (TABLE.set_axis([1, 1, 2]), "twice"),
-        (np.eye(3), "Cannot tell which"),
-        ((TABLE, TABLE), "Only a two-mode"),
-    ],
-)
-def test_a_doubtful_table_is_refused(saved, nodes, message):
+def test_refusals(source, kind, message):
     with pytest.raises(lpr.InputError, match=message):
-        lpr.load(saved("2,1\n2,3\n"), nodes=nodes)
+        lpr.load(source, kind=kind)
 
 
-def test_the_catalogues_attributes():
-    words = real("cora-ml").attributes
-    assert words.shape == (2810, 2879)
-    real("gpcr-drugs", lambda _: None)
-    net = lpr.load("gpcr", nodes=("gpcr-targets", "gpcr-drugs"))
-    assert net.attributes.shape == (318, 318)
-    assert net.attributes.loc[0, net.nodes[0]] == net.attributes.loc[317, net.nodes[317]] == 1
+def test_events_of_each_kind():
+    frame = pd.DataFrame({"user": [1, 2, 1], "item": [2, 1, 1], "time": [3, 1, 2]})
+    events = lpr.load_events(frame)
+    assert events.labelled(events.u, events.v).tolist() == [[2, 1], [1, 1], [1, 2]]
+    plain = lpr.load_events(frame, kind="undirected")
+    assert 'kind="directed"' in repr(plain) and 'kind="directed"' in repr(lpr.load(plain))
+    for source in frame, plain:
+        assert weights(lpr.load(lpr.load_any(source, kind="directed"))) == {(1, 2): 1, (2, 1): 1}
+    with pytest.raises(lpr.InputError, match="had self-loops"):
+        lpr.load_events(plain, kind="two-mode")
+    graph = WOMEN.copy()
+    nx.set_edge_attributes(graph, 5, "time")
+    assert set(lpr.load_events(graph).left) == set(WOMEN.graph["top"])
+    assert lpr.load_events(graph, kind="directed").n_events == 2 * 89

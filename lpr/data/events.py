@@ -20,7 +20,7 @@ class Events(Labelled):
 
     Nodes are in order of first appearance, so no position depends on the future. In two-mode events
     that holds within each side, and u is the left node. Dates are held as seconds since 1970.
-    Self-loops are counted, and are in none of the arrays.
+    Self-loops are kept apart, since only a stream has a use for them.
     """
 
     nodes: pd.Index
@@ -28,7 +28,7 @@ class Events(Labelled):
     v: Ints
     t: Floats
     dated: bool = False
-    n_self_loops: int = 0
+    loops: tuple = ((), (), ())  # their rows among all events, their nodes and their times
     name: str = "events"
     notes: tuple[str, ...] = ()
     kind: str = UNDIRECTED
@@ -43,12 +43,27 @@ class Events(Labelled):
         self.__post_init__()
 
     @property
+    def n_self_loops(self) -> int:
+        return len(self.loops[0])
+
+    @property
     def n_events(self) -> int:
         """As publishers count them, self-loops included."""
         return len(self.t) + self.n_self_loops
 
     def take(self, rows: Any) -> "Events":
-        return replace(self, u=self.u[rows], v=self.v[rows], t=self.t[rows], n_self_loops=0)
+        return replace(self, u=self.u[rows], v=self.v[rows], t=self.t[rows], loops=((), (), ()))
+
+    def with_loops(self) -> "Events":
+        """With the self-loops back in the arrays, each in its place."""
+        rows, nodes, times = self.loops
+        at = np.array(rows, int) - np.arange(len(rows))
+        u, v, t = (
+            np.insert(self.u, at, nodes),
+            np.insert(self.v, at, nodes),
+            np.insert(self.t, at, times),
+        )
+        return replace(self, u=u, v=v, t=t, loops=((), (), ()))
 
     def between(self, start: float, end: float) -> "Events":
         """The events with start <= t < end, on the same nodes."""
@@ -106,7 +121,8 @@ def from_contacts(
     if not keep.any():
         raise InputError("There is no event between two different nodes.")
     contacts = as_index(nodes[first_seen]), u[keep], v[keep], t[order][keep]
-    return Events(*contacts, dated, int((~keep).sum()), kind=kind, n_left=n_left)
+    loops = np.flatnonzero(~keep), u[~keep], t[order][~keep]
+    return Events(*contacts, dated, loops, kind=kind, n_left=n_left)
 
 
 def positions_among(members: Ints, n_nodes: int) -> Ints:

@@ -6,7 +6,7 @@ import pandas as pd
 from lpr.errors import InputError, check_choice, unknown
 
 # Columns that tell one experiment from another. The last two do so only when they hold names.
-SETTINGS = ("network", "dataset", "protocol", "windows", "pairs", "negatives")
+SETTINGS = ("network", "dataset", "protocol", "windows", "among", "pairs", "negatives")
 COUNTS = ("pairs", "negatives")
 RUNS = ("repeat", "fold", "node")  # columns that tell one row of a method from another
 ROUNDING = 1e-12  # measures that differ by no more are the same

@@ -25,6 +25,8 @@ def rank_methods(results: pd.DataFrame, metric: str = "ap") -> pd.DataFrame:
     if not isinstance(results, pd.DataFrame) or not {"network", "method"} <= set(results):
         raise InputError("rank_methods takes what evaluate returns for a dict of networks.")
     check_choice("metric", metric, list(results.select_dtypes("number")))
+    if "among" in results and results.among.nunique() > 1:
+        raise InputError("These results are among two sets of nodes. Rank each set on its own.")
     by_pair = results.groupby(["network", "method"], sort=False)[metric]
     means = by_pair.mean().where(by_pair.count() == by_pair.size()).unstack(sort=False)
     means = means.dropna(how="all").round(12)

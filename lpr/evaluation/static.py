@@ -1,8 +1,7 @@
 """How well methods rank a network's held-out links."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import astuple, dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -22,8 +21,9 @@ from lpr.parallel import run_jobs
 from lpr.predictors.protocol import Method, Model
 from lpr.predictors.registry import check_kind, refuse_temporal, unfitted_methods
 from lpr.ranking.candidates import Candidates, non_links
+from lpr.ranking.counts import Group
 from lpr.ranking.lists import best_per_node
-from lpr.ranking.measures import TOLERANCE, Measured, measure
+from lpr.ranking.measures import TOLERANCE, Contest, Measured
 
 
 def split(net: Any, folds: int = 10, seed: int = 0) -> list[tuple[Network, np.ndarray]]:
@@ -48,11 +48,14 @@ def evaluate(
     negatives: Any = None,
     n_jobs: int | None = None,
     k: int | None = None,
+    among: str = "all",
 ) -> pd.DataFrame:
     """Rank each fold's links against the non-links: a row per method, repeat and fold.
 
     Under "holdout", scores come from the network without the fold's links. Under "paper" they come
-    from the whole network, test links included, as in He et al. `test` gives one split instead.
+    from the whole network, test links included, as in He et al. `test` gives one split instead:
+    the test links, or the share of links to hold out. With `among="linked"`, only the nodes that
+    have a training link count, and "both" gives a row for each choice.
     `k` adds hits, mrr, recall and ndcg. A dict of networks adds the column "network".
 
     Every non-link takes part, up to a stated amount of work for each method. Past that, a measure
@@ -68,76 +71,103 @@ def evaluate(
     check_seed(seed, repeats)
     if k is not None:
         check_count("k", k, 1)
-    settings = folds, repeats, seed, protocol, test, negatives, k
+    check_choice("choice of nodes", among, ("all", "linked", "both"))
+    plan = _Plan(folds, repeats, seed, protocol, test, negatives, k, among)
     if not isinstance(net, Mapping):
-        return _evaluate(*settings, n_jobs, load(net), chosen)
+        return plan.evaluate(load(net), chosen, n_jobs)
     check_count("folds", folds, 2)
-    if test is not None or not isinstance(negatives, Integral | str | None):
+    if not isinstance(test, float | None) or not isinstance(negatives, Integral | str | None):
         raise InputError("Given pairs belong to one network. Evaluate each network on its own.")
     nets = {name: load(source) for name, source in net.items()}
-    return evaluate_each(partial(_evaluate, *settings, 1), settings, nets, chosen, n_jobs)
-
-
-def _evaluate(
-    folds: int,
-    repeats: int,
-    seed: int,
-    protocol: str,
-    test: Any,
-    negatives: Any,
-    k: int | None,
-    n_jobs: int | None,
-    net: Network,
-    chosen: dict[Any, Method],
-) -> pd.DataFrame:
-    check_kind(chosen, net.kind)
-    trial = _Trial(net, chosen, protocol, _negatives(net, negatives), k, seed)
-    given = None if test is None else [net.space.pairs(_given(net, test, "test", are_links=True))]
-    jobs = [
-        (links, repeat, fold)
-        for repeat in range(repeats)
-        for fold, links in enumerate(given or link_folds(net, folds, seed, repeat))
-    ]
-    done = run_jobs(trial.run, jobs, n_jobs, "folds")
-    rows = [rows[i] for i in range(len(chosen)) for rows, _ in done]
-    table = pd.DataFrame([row for row, _ in rows])
-    table.attrs = done[0][1] | _notes_on_estimates(rows)
-    return table
+    return evaluate_each(plan.evaluate, astuple(plan), nets, chosen, n_jobs)
 
 
 @dataclass(frozen=True, eq=False)
-class _Trial:
-    net: Network
-    chosen: dict[Any, Method]
-    protocol: str
-    negatives: Any  # None, "all", the size of a sample, or the keys of given pairs
-    k: int | None
-    seed: int
+class _Plan:
+    """The arguments of `evaluate` that are the same for every network and method."""
 
-    def run(self, links: tuple[Ints, Ints], repeat: int, fold: int) -> tuple[list[Measured], dict]:
-        """One fold's rows, and what the models have to say of themselves."""
-        training, seed = self.net.without(*links), [self.seed, repeat, 1]
-        seen = self.net if self.protocol == "paper" else training
-        models = [fit_static(*each, seen, self.seed + repeat) for each in self.chosen.items()]
+    folds: int
+    repeats: int
+    seed: int
+    protocol: str
+    test: Any
+    negatives: Any
+    k: int | None
+    among: str
+
+    def evaluate(
+        self, net: Network, chosen: dict[Any, Method], n_jobs: int | None = 1
+    ) -> pd.DataFrame:
+        check_kind(chosen, net.kind)
+        negatives = _negatives(net, self.negatives)
+        jobs = [
+            (net, chosen, links, negatives, repeat, fold)
+            for repeat, folds in enumerate(self._test_links(net))
+            for fold, links in enumerate(folds)
+        ]
+        done = run_jobs(replace(self, test=None, negatives=None).run, jobs, n_jobs, "folds")
+        rows = [row for i in range(len(chosen)) for by_method, _ in done for row in by_method[i]]
+        table = pd.DataFrame([row for row, _ in rows])
+        table.attrs = done[0][1] | _notes_on_estimates(rows)
+        return table
+
+    def _test_links(self, net: Network) -> list[list[tuple[Ints, Ints]]]:
+        """By repeat and fold."""
+        if self.test is None:
+            return [link_folds(net, self.folds, self.seed, each) for each in range(self.repeats)]
+        if not isinstance(self.test, float):
+            return [
+                [net.space.pairs(_given(net, self.test, "test", are_links=True))]
+            ] * self.repeats
+        (u, v), size = net.links(), round(self.test * net.n_links) if 0 < self.test < 1 else 0
+        if not 0 < size < net.n_links:
+            raise InputError(f"test={self.test} is no share of {net.n_links} links to hold out.")
+        rngs = (np.random.default_rng([self.seed, each]) for each in range(self.repeats))
+        return [
+            [(u[rows], v[rows])]
+            for rows in (np.sort(rng.permutation(len(u))[:size]) for rng in rngs)
+        ]
+
+    def run(
+        self,
+        net: Network,
+        chosen: dict[Any, Method],
+        links: tuple[Ints, Ints],
+        negatives: Any,
+        repeat: int,
+        fold: int,
+    ) -> tuple[list[list[Measured]], dict]:
+        """One fold's rows by method, and what the models have to say of themselves."""
+        training, seed = net.without(*links), [self.seed, repeat, 1]
+        seen = net if self.protocol == "paper" else training
+        models = [fit_static(*each, seen, self.seed + repeat) for each in chosen.items()]
         held_out = Pairs(seen, *links, [term for model in models for term in model.tags.terms])
-        others, negatives = non_links(seen, self.net), self.negatives
+        others = non_links(seen, net)
         if isinstance(negatives, np.ndarray):
             others, negatives = others.only(negatives), "all"
-        found = measure(models, held_out, others, negatives, self.k, seed)
-        rows = []
-        for model, (row, is_exact) in zip(models, found, strict=True):
-            row = {"method": model.label, "repeat": repeat, "fold": fold} | row
-            if self.k is not None:
-                of_lists = self._measure_lists(model, training, self.k, seed)
-                row, is_exact = row | of_lists.row, is_exact and of_lists.is_exact
-            rows.append(Measured(row, is_exact))
+        names = ("all", "linked") if self.among == "both" else (self.among,)
+        groups = [None if name == "all" else training.degree > 0 for name in names]
+        contest = Contest(held_out, others, groups, self.k, seed)
+        rows: list[list[Measured]] = [[] for _ in models]
+        for model, own, found in zip(models, rows, contest.measure(models, negatives), strict=True):
+            for name, group, (row, is_exact) in zip(names, groups, found, strict=True):
+                if self.k is not None and row:
+                    of_lists = _measure_lists(model, net, training, group, self.k, seed)
+                    row, is_exact = row | of_lists.row, is_exact and of_lists.is_exact
+                place = {"method": model.label, "repeat": repeat, "fold": fold}
+                own.append(Measured(place | ({"among": name} if names[1:] else {}) | row, is_exact))
         return rows, {label: note for model in models for label, note in model.notes.items()}
 
-    def _measure_lists(self, model: Model, training: Network, k: int, seed: list[int]) -> Measured:
-        truth, sources = self.net.without(*training.links()), self.net.space.sources
-        sources = sources[truth.out_degree[sources] > 0]
-        counts, best = best_per_node(model, Candidates(model.net, training, sources), k, seed)
-        return Measured(list_metrics(truth, sources, counts, best.v, k), not best.notes)
+
+def _measure_lists(
+    model: Model, net: Network, training: Network, group: Group, k: int, seed: list[int]
+) -> Measured:
+    u, v = net.links()
+    is_wanted = ~training.linked(u, v) & (True if group is None else group[u] & group[v])
+    truth, sources = net.without(u[~is_wanted], v[~is_wanted]), net.space.sources
+    sources = sources[truth.out_degree[sources] > 0]
+    counts, best = best_per_node(model, Candidates(model.net, training, sources), k, seed)
+    return Measured(list_metrics(truth, sources, counts, best.v, k), not best.notes)
 
 
 def _negatives(net: Network, negatives: Any) -> Any:

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpr.compute import Ints
+from lpr.compute import Floats, Ints
 from lpr.data.events import Events
 from lpr.data.loading import load_events
-from lpr.errors import InputError, check_count, check_seed
+from lpr.errors import InputError, check_choice, check_count, check_seed
 from lpr.evaluation.metrics import rank_metrics
 from lpr.parallel import run_jobs
 from lpr.predictors.protocol import Method
@@ -17,17 +17,23 @@ from lpr.predictors.registry import check_kind, temporal_methods
 
 KINDS = ("random", "historical", "inductive")
 BATCH = 200
-TRAINING_NEGATIVES = 10  # per event, all of the "random" kind
+RANDOM, HISTORICAL = 10, 1  # training negatives per event
 MOST_TRAINING_EVENTS = 100_000
 
 
 def evaluate_stream(
-    events: Events, methods: Any, repeats: int = 5, seed: int = 0, n_jobs: int | None = None
+    events: Events,
+    methods: Any,
+    repeats: int = 5,
+    seed: int = 0,
+    n_jobs: int | None = None,
+    training: str = "mixed",
 ) -> pd.DataFrame:
     """Score each of the last 15% of events, from all before it, beside one negative of each kind.
 
     Methods learn from the first 70%, less the events of a random tenth of the nodes, and from
-    random negatives only. AP and AUC are taken per batch of 200 test events, then averaged.
+    random and historical negatives. With `training="random"` they get only the first kind, as the
+    published models did. AP and AUC are taken per batch of 200 test events, then averaged.
 
     >>> evaluate_stream(lpr.load_events("collegemsg-minutes"), "edgebank", repeats=1).round(1)
          method  repeat   negatives   ap  auc
@@ -39,7 +45,9 @@ def evaluate_stream(
     check_kind(chosen, events.kind)
     check_count("repeats", repeats, 1)
     check_seed(seed, repeats)
-    jobs = [(events, chosen, seed, repeat) for repeat in range(repeats)]
+    check_choice("way to train", training, ("mixed", "random"))
+    events, historical = events.with_loops(), HISTORICAL if training == "mixed" else 0
+    jobs = [(events, chosen, historical, seed, repeat) for repeat in range(repeats)]
     done = run_jobs(_evaluate_repeat, jobs, n_jobs, "repeats")
     return pd.DataFrame([row for label in chosen for rows in done for row in rows[label]])
 
@@ -49,7 +57,9 @@ def cuts(events: Events) -> Ints:
     return np.searchsorted(events.t, np.quantile(events.t, [0.7, 0.85]), "right")
 
 
-def training_set(events: Events, rng: np.random.Generator) -> TrainingSet:
+def training_set(
+    events: Events, rng: np.random.Generator, historical: int = HISTORICAL
+) -> TrainingSet:
     end = cuts(events)[0]
     later = np.unique(np.r_[events.u[end:], events.v[end:]])
     unseen = rng.permutation(later)[: events.n_nodes // 10]
@@ -59,11 +69,24 @@ def training_set(events: Events, rng: np.random.Generator) -> TrainingSet:
         raise InputError(
             f"{events.name} has too few events, or distinct times, to split as a stream."
         )
-    asked = past.take(slice(-MOST_TRAINING_EVENTS, None))
-    size, copies = len(asked.t), 1 + TRAINING_NEGATIVES
-    v = np.r_[asked.v, rng.choice(np.unique(past.v), TRAINING_NEGATIVES * size)]
-    queries = Queries(past, np.tile(asked.u, copies), v, t=np.tile(asked.t, copies))
+    asked, n = past.take(slice(-MOST_TRAINING_EVENTS, None)), events.n_nodes
+    size, keys = len(asked.t), past.u * n + past.v
+    first_rows = np.sort(np.unique(keys, return_index=True)[1])
+    rows = np.tile(np.arange(size), historical)
+    known = np.searchsorted(past.t[first_rows], asked.t[rows])
+    rows, old = rows[known > 0], keys[first_rows[rng.integers(known[known > 0])]]
+    # As in the test, a pair that meets during the batch is no negative.
+    is_absent = ~np.isin(rows // BATCH * n**2 + old, np.arange(size) // BATCH * n**2 + keys[-size:])
+    u = np.r_[np.tile(asked.u, 1 + RANDOM), old[is_absent] // n]
+    v = np.r_[asked.v, rng.choice(np.unique(past.v), RANDOM * size), old[is_absent] % n]
+    rows = np.r_[np.tile(np.arange(size), 1 + RANDOM), rows[is_absent]]
+    queries = Queries(past, u, v, t=asked.t[rows], paths_t=_batch_starts(asked.t)[rows])
     return TrainingSet(queries, np.arange(len(v)) < size)
+
+
+def _batch_starts(t: Floats) -> Floats:
+    """TPNet's walks and PINT's memory are updated once per batch, and so are our paths."""
+    return t[np.arange(len(t)) // BATCH * BATCH]
 
 
 def negative_pairs(events: Events, kind: str, rng: np.random.Generator) -> tuple[Ints, Ints]:
@@ -89,14 +112,18 @@ def negative_pairs(events: Events, kind: str, rng: np.random.Generator) -> tuple
 
 
 def _evaluate_repeat(
-    events: Events, chosen: dict[str, Method], seed: int, repeat: int
+    events: Events, chosen: dict[str, Method], historical: int, seed: int, repeat: int
 ) -> dict[str, list[dict]]:
     for_training, for_test = np.random.default_rng([seed, repeat]).spawn(2)
-    training, test = training_set(events, for_training), events.take(slice(cuts(events)[1], None))
+    training, test = (
+        training_set(events, for_training, historical),
+        events.take(slice(cuts(events)[1], None)),
+    )
     u, v = np.hstack(
         [(test.u, test.v), *(negative_pairs(events, kind, for_test) for kind in KINDS)]
     )
-    queries = Queries(events, u, v, t=np.tile(test.t, 1 + len(KINDS)))
+    t, paths_t = (np.tile(each, 1 + len(KINDS)) for each in (test.t, _batch_starts(test.t)))
+    queries = Queries(events, u, v, t=t, paths_t=paths_t)
     batches = [slice(row, row + BATCH) for row in range(0, len(test.t), BATCH)]
     rows: dict[str, list[dict]] = {label: [] for label in chosen}
     for label, method in chosen.items():

@@ -29,11 +29,12 @@ class Queries:
     v: Ints
     snapshots: Sequence[Snapshot] = ()
     t: Floats | None = None
+    paths_t: Floats | None = None  # an earlier time, if paths through other nodes stop at that
     cache: dict = field(default_factory=dict, init=False, repr=False)
 
     def take(self, rows: Any) -> "Queries":
-        t = None if self.t is None else self.t[rows]
-        return replace(self, u=self.u[rows], v=self.v[rows], t=t)
+        t, paths_t = (None if each is None else each[rows] for each in (self.t, self.paths_t))
+        return replace(self, u=self.u[rows], v=self.v[rows], t=t, paths_t=paths_t)
 
     def on(self, net: Network, members: Ints) -> tuple[Bools, Pairs]:
         """Which queries have both ends among `members`, the nodes of `net`, and those pairs."""

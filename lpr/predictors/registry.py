@@ -53,7 +53,7 @@ SNAPSHOT_METHODS: dict[str, tuple[Any, str]] = {
     ),
 }
 EVENT_METHODS: dict[str, tuple[Any, str]] = {
-    "forecaster": (Forecaster(), "Boosted trees on how recently and how often things happened."),
+    "forecaster": (Forecaster(), "Trees and a perceptron on how recently things happened."),
     "edgebank": (Rule(edgebank, MEMORY), "1 if the pair was seen before. Poursafaei et al. 2022."),
     "decay": (Decay(), "The pair's count of events, decayed with age."),
     "owa-events": (EventOWA(), "OWA of six event-based scores."),

@@ -1,5 +1,7 @@
 """The measures from counts, so that no non-link's score needs to be kept."""
 
+from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ from lpr.compute import Bools, Floats, Ints, kernel
 from lpr.indices.pairs import Rows
 
 TIE = 1e-12  # scores this close, relative to their size, differ only by rounding
+Group = Bools | None  # the nodes whose pairs count, or None for all
 
 
 class Ranking:
@@ -40,6 +43,12 @@ class Ranking:
         self.count(self.link_scores[chosen], counts)
         return counts
 
+    def only(self, chosen: Bools) -> "Ranking":
+        """The same bins, with some of the links."""
+        fewer = copy(self)
+        fewer.link_scores, fewer.links = self.link_scores[chosen], self.links_in_bins(chosen)
+        return fewer
+
     def comparisons(self, counts: Ints | Floats) -> dict[str, float]:
         """How often a link scores above a non-link, the same and below, and so the AUC."""
         links, others = self.links[::-1], counts[::-1]  # best bin first
@@ -66,13 +75,17 @@ class Ranking:
 
 
 class Counts:
-    """The reducer that counts non-links into a ranking's bins."""
+    """The reducer that counts non-links into a ranking's bins: a row for each group of nodes."""
 
-    def __init__(self, ranking: Ranking) -> None:
-        self.ranking, self.counts = ranking, ranking.no_counts()
+    def __init__(self, ranking: Ranking, groups: Sequence[Group]) -> None:
+        self.ranking, self.groups = ranking, groups
+        self.counts = np.array([ranking.no_counts() for _ in groups])
 
     def add(self, rows: Rows, scores: Floats) -> None:
-        self.ranking.count(scores, self.counts)
+        for group, counts in zip(self.groups, self.counts, strict=True):
+            self.ranking.count(
+                scores if group is None else scores[group[rows.u] & group[rows.v]], counts
+            )
 
     def merge(self, later: "Counts") -> None:
         self.counts += later.counts

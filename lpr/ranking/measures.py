@@ -1,7 +1,8 @@
 """How well models rank the test links against the non-links: exactly, or within a known error."""
 
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from lpr.indices.pairs import Pairs
 from lpr.indices.tags import CLASSIFIER
 from lpr.predictors.protocol import Model
 from lpr.ranking.candidates import Candidates, Listed
-from lpr.ranking.counts import Counts, Ranking
+from lpr.ranking.counts import Counts, Group, Ranking
 from lpr.ranking.shortlist import shortlist
 from lpr.ranking.sweep import sweep
 
@@ -24,89 +25,125 @@ SIGMAS = 2
 
 
 class Measured(NamedTuple):
-    row: dict[str, Any]
+    row: dict[str, Any]  # empty if there is nothing to compare
     is_exact: bool
 
 
-def measure(
-    models: list[Model],
-    links: Pairs,
-    non_links: Candidates,
-    negatives: int | str | None,
-    k: int | None,
-    seed: list[int],
-) -> list[Measured]:
-    """Each model's measures. `negatives` is "all", the size of a sample, or None to choose."""
-    rankings = {model: Ranking(model(links)) for model in models}
-    total = non_links.size if isinstance(non_links, Listed) else non_links.skip.n_non_links
-    exact = [
-        model
-        for model in models
-        if negatives == "all" or (negatives is None and non_links.are_affordable(model.tags))
-    ]
-    found = {}
-    for model, counts in zip(exact, _count(exact, rankings, non_links), strict=True):
-        rankings[model].count_zeros(total - int(counts.sum()), counts)  # those beyond its hops
-        found[model] = _exactly(rankings[model], counts, k)
-    for model in models:
-        if model not in found and negatives is None and model.tags.cost == CLASSIFIER:
-            found[model] = _by_head_and_sample(model, rankings[model], links, non_links, k, seed)
-    if rest := [model for model in models if model not in found]:
-        sample = _sample(non_links, negatives if isinstance(negatives, int) else SAMPLE, seed)
-        for model, counts in zip(rest, _count(rest, rankings, non_links.only(sample)), strict=True):
-            no_head = 0 * counts, counts, total, np.zeros(len(links), bool)
-            found[model] = Measured(_estimate(rankings[model], *no_head, k), False)
-    return [found[model] for model in models]
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """Test links against non-links, measured within each of some groups of nodes."""
 
+    links: Pairs
+    non_links: Candidates
+    groups: Sequence[Group]
+    k: int | None
+    seed: list[int]
 
-def _count(models: list[Model], rankings: dict[Model, Ranking], among: Candidates) -> list[Ints]:
-    jobs = [(model, partial(Counts, rankings[model])) for model in models]
-    return [reducer.counts for reducer in sweep(jobs, among)]
+    def measure(self, models: list[Model], negatives: int | str | None) -> list[list[Measured]]:
+        """By model and group. `negatives` is "all", the size of a sample, or None to choose."""
+        rankings = {model: Ranking(model(self.links)) for model in models}
+        is_exact = {
+            model: negatives == "all"
+            or (negatives is None and self.non_links.are_affordable(model.tags))
+            for model in models
+        }
+        found = self._exactly({model: rankings[model] for model in models if is_exact[model]})
+        for model in models:
+            if model not in found and negatives is None and model.tags.cost == CLASSIFIER:
+                found[model] = self._by_head_and_sample(model, rankings[model])
+        if rest := {model: rankings[model] for model in models if model not in found}:
+            sample = self._sample(negatives if isinstance(negatives, int) else SAMPLE)
+            for model, counts in self._count(rest, self.non_links.only(sample)).items():
+                no_head = np.zeros(len(self.links), bool)
+                found[model] = self._estimated(rest[model], 0 * counts, counts, no_head)
+        return [found[model] for model in models]
 
+    @cached_property
+    def _parts(self) -> list[tuple[Bools, int]]:
+        """For each group, which links lie within it and how many non-links do."""
+        links, others, parts = self.links, self.non_links, []
+        for group in self.groups:
+            inside = np.ones(links.original.n_nodes, bool) if group is None else group
+            if isinstance(others, Listed):
+                total = int(
+                    np.all(inside[np.array(others.net.space.pairs(others.keys))], axis=0).sum()
+                )
+            else:
+                total = (
+                    others.skip if group is None else others.skip.subnetwork(np.flatnonzero(group))
+                ).n_non_links
+            parts.append((inside[links.u] & inside[links.v], total))
+        return parts
 
-def _exactly(ranking: Ranking, counts: Ints, k: int | None) -> Measured:
-    return Measured(ranking.comparisons(counts) | ranking.at_the_top(counts, k), True)
+    def _count(self, rankings: dict[Model, Ranking], among: Candidates) -> dict[Model, Ints]:
+        jobs = [(model, partial(Counts, each, self.groups)) for model, each in rankings.items()]
+        return {
+            model: each.counts for model, each in zip(rankings, sweep(jobs, among), strict=True)
+        }
 
+    def _sample(self, size: int) -> Ints:
+        pairs = sample_non_links(self.non_links.skip, size, np.random.default_rng(self.seed))
+        return self.non_links.net.space.keys(*pairs)
 
-def _sample(non_links: Candidates, size: int, seed: list[int]) -> Ints:
-    pairs = sample_non_links(non_links.skip, size, np.random.default_rng(seed))
-    return non_links.net.space.keys(*pairs)
+    def _exactly(self, rankings: dict[Model, Ranking]) -> dict[Model, list[Measured]]:
+        found: dict[Model, list[Measured]] = {model: [] for model in rankings}
+        for model, by_group in self._count(rankings, self.non_links).items():
+            for counts, (inside, total) in zip(by_group, self._parts, strict=True):
+                ranking = rankings[model] if inside.all() else rankings[model].only(inside)
+                ranking.count_zeros(total - int(counts.sum()), counts)  # those beyond its hops
+                row = (
+                    ranking.comparisons(counts) | ranking.at_the_top(counts, self.k)
+                    if inside.any() and total
+                    else {}
+                )
+                found[model].append(Measured(row, True))
+        return found
 
+    def _estimated(
+        self, ranking: Ranking, head: Ints, sample: Ints, in_head: Bools
+    ) -> list[Measured]:
+        return [
+            Measured(
+                _estimate(
+                    ranking.only(inside), counts[0], counts[1], total, in_head[inside], self.k
+                )
+                if inside.any() and total
+                else {},
+                False,
+            )
+            for (inside, total), counts in zip(
+                self._parts, zip(head, sample, strict=True), strict=True
+            )
+        ]
 
-def _by_head_and_sample(
-    model: Model,
-    ranking: Ranking,
-    links: Pairs,
-    non_links: Candidates,
-    k: int | None,
-    seed: list[int],
-) -> Measured:
-    """Score the likely pairs in full and sample the rest. Widen both until each measure is sure."""
+    def _by_head_and_sample(self, model: Model, ranking: Ranking) -> list[Measured]:
+        """Score the likely pairs in full and sample the rest. Widen both until all is sure."""
 
-    def count(keys: Ints) -> Ints:
-        return _count([model], {model: ranking}, non_links.only(keys))[0]
+        def count(keys: Ints) -> Ints:
+            return self._count({model: ranking}, self.non_links.only(keys))[model]
 
-    net, total = non_links.net, non_links.skip.n_non_links
-    # The head is drawn up without knowing the test links, so they show how much it misses.
-    short = shortlist(model, replace(non_links, skip=net), FIRST_WIDTH, np.random.default_rng(seed))
-    link_keys = net.space.keys(links.u, links.v)
-    head, head_counts, size = link_keys[:0], ranking.no_counts(), SAMPLE
-    while True:
-        if short.size <= LARGEST_HEAD:
-            wider = short.keys()
-            added = wider[~is_among(wider, head)]
-            head_counts += count(added[non_links.allow(*net.space.pairs(added))])
-            head = distinct(np.r_[head, added])
-        sample = _sample(non_links, size, seed)
-        counts = count(sample[~is_among(sample, head)])
-        row = _estimate(ranking, head_counts, counts, total, is_among(link_keys, head), k)
-        short, size = replace(short, width=3 * short.width), 3 * size
-        if not np.isnan(list(row.values())).any():
-            return Measured(row, False)
-        if short.size + size > total / 2 and total <= 4 * LARGEST_HEAD:
-            return _exactly(ranking, _count([model], {model: ranking}, non_links)[0], k)
-        if short.size > LARGEST_HEAD:
-            return Measured(row, False)
+        net, total = self.non_links.net, self.non_links.skip.n_non_links
+        # The head is drawn up without knowing the test links, so they show how much it misses.
+        rng = np.random.default_rng(self.seed)
+        short = shortlist(model, replace(self.non_links, skip=net), FIRST_WIDTH, rng)
+        link_keys = net.space.keys(self.links.u, self.links.v)
+        head, head_counts, size = link_keys[:0], Counts(ranking, self.groups).counts, SAMPLE
+        while True:
+            if short.size <= LARGEST_HEAD:
+                wider = short.keys()
+                added = wider[~is_among(wider, head)]
+                head_counts += count(added[self.non_links.allow(*net.space.pairs(added))])
+                head = distinct(np.r_[head, added])
+            sample = self._sample(size)
+            counts = count(sample[~is_among(sample, head)])
+            found = self._estimated(ranking, head_counts, counts, is_among(link_keys, head))
+            short, size = replace(short, width=3 * short.width), 3 * size
+            if not np.isnan([value for row, _ in found for value in row.values()]).any():
+                return found
+            if short.size + size > total / 2 and total <= 4 * LARGEST_HEAD:
+                return self._exactly({model: ranking})[model]
+            if short.size > LARGEST_HEAD:
+                return found
 
 
 def _estimate(

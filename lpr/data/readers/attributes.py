@@ -22,9 +22,9 @@ def features(table: pd.DataFrame, labels: pd.Index) -> pd.DataFrame:
     wide, words = is_sparse(table), [str(label) for label in labels]
     dense = table.loc[:, ~wide].dropna(axis=1, how="all")
     dense = dense.drop(columns=[name for name, each in dense.items() if _is_label(each, words)])
-    mixed = [name for name, dtype in dense.dtypes.items() if dtype.kind not in "iuf"]
-    parts = [dense.drop(columns=mixed).astype(float), *(_unpacked(dense[name]) for name in mixed)]
-    found = pd.concat(parts, axis=1)
+    mixed = {name: _unpacked(each) for name, each in dense.items() if each.dtype.kind not in "iuf"}
+    found = pd.concat([dense.drop(columns=list(mixed)).astype(float), *mixed.values()], axis=1)
+    found = found[[part for name in dense for part in mixed.get(name, [name])]]  # in their order
     numeric = found.select_dtypes(float)
     for name in numeric.columns[np.isinf(numeric.to_numpy(float)).any(axis=0)]:
         raise InputError(

@@ -31,11 +31,14 @@ def as_values(words: pd.Series) -> pd.Series:
     known = words[~words.isin(GAPS)]
     with suppress(ValueError):
         return known.astype(float).reindex(words.index)
-    distinct = [re.sub(r"[\s'’]", "", word) for word in known.unique()]
+    packed = known.map(lambda word: re.sub(r"[\s'’]", "", word))
+    is_numeric = packed.map(is_number)
+    if packed[is_numeric].nunique() <= packed.nunique() / 2:
+        return words.where(words != "").astype("str")
     # One slip must not turn a column of measurements into categories.
-    if sum(map(is_number, distinct)) >= 0.9 * len(distinct):
-        return pd.Series(numbers(known, "attribute"), known.index).reindex(words.index)
-    return words.where(words != "").astype("str")
+    why = "{!r} stands among numbers. Mend it, or give nodes= a DataFrame if these are categories."
+    refuse_first(known, ~is_numeric, why)
+    return pd.Series(numbers(packed, "attribute"), known.index).reindex(words.index)
 
 
 def _names(header: list[str], widths: Ints) -> list[str]:

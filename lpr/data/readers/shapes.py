@@ -69,7 +69,8 @@ def _of_matrix(table: Table) -> list[str]:
     if _is_sparse(is_empty, words):
         if not header and len(table) > 3 and len(set(words[0, 1:])) == table.width - 1 > 3:
             return [NAMED_MATRIX, MATRIX]  # the first row may be the columns' numbers
-        return [MATRIX] if len(words) > 3 or table.width > 3 else [MATRIX, LIST]
+        starts_with_ids = is_empty[:, :2].mean() < 0.2 and len(set(words[:, :2].flat)) > 3
+        return [MATRIX, LIST] if starts_with_ids or max(len(words), table.width) < 4 else [MATRIX]
     is_square = len(table) == table.width > 3
     if is_square and len(words) == len(table) and np.array_equal(words, words.T):
         return [MATRIX]

@@ -1,6 +1,7 @@
 """Methods that read when things happened: the forecaster, and the simple rivals to it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,13 +10,14 @@ from lpr.data.space import DIRECTED
 from lpr.indices.tags import CLASSIFIER, FUNCTION, Tags
 from lpr.predictors.models import Trees, as_rows, probability
 from lpr.predictors.owa import ordered_average, quantile_among
+from lpr.predictors.perceptron import Perceptron
 from lpr.predictors.protocol import Method, Scorer
 from lpr.predictors.questions import Queries, TrainingSet
-from lpr.predictors.temporal.recency import half_lives, recency
+from lpr.predictors.temporal.recency import NEVER, half_lives, recency
 from lpr.predictors.weights import owa_weights
 
 MOST_ROWS = 400_000
-DEPTH, ROUNDS = 6, 400
+DEPTH, ROUNDS, RATE = 6, 150, 0.1
 MEMORY = Tags(needs_times=True, hops=1, no_evidence=0.0)  # of a method that knows only past pairs
 
 
@@ -32,7 +34,7 @@ def scores(queries: Queries, lives: tuple[float, ...]) -> dict[str, Floats]:
 
 @dataclass(frozen=True)
 class Forecaster(Method):
-    """Boosted trees on how lately and how often a pair, its ends and their partners were active."""
+    """Trees and a perceptron on how lately and how often a pair and those around it were active."""
 
     tags = Tags(needs_times=True, needs_examples=True, cost=CLASSIFIER)
 
@@ -43,11 +45,25 @@ class Forecaster(Method):
             kept = np.sort(rng.permutation(len(each.answers))[: MOST_ROWS // len(sets)])
             rows.append(as_rows(scores(each.queries.take(kept), lives)))
             answers.append(each.answers[kept])
-        trees = Trees(np.concatenate(rows), np.concatenate(answers), DEPTH, ROUNDS, seed)
-        return Scorer(lambda queries: probability(trees.log_odds(as_rows(scores(queries, lives)))))
+        examples, truth = np.concatenate(rows), np.concatenate(answers)
+        trees = Trees(examples, truth, DEPTH, ROUNDS, seed, settings={"eta": RATE})
+        perceptron = Perceptron(_never_as_zero(examples), truth, seed, np.zeros(len(truth)))
+        return Scorer(partial(_chance, lives, trees, perceptron))
 
     def __str__(self) -> str:
         return "forecaster"
+
+
+def _chance(
+    lives: tuple[float, ...], trees: Trees, perceptron: Perceptron, queries: Queries
+) -> Floats:
+    rows = as_rows(scores(queries, lives))
+    return probability((trees.log_odds(rows) + perceptron.log_odds(_never_as_zero(rows))) / 2)
+
+
+def _never_as_zero(rows: Floats) -> Floats:
+    """Beside so huge an age, a smooth model could tell no real ones apart. The counts say never."""
+    return np.where(rows > NEVER / 2, 0, rows)
 
 
 def edgebank(queries: Queries) -> Floats:

@@ -91,12 +91,29 @@ def recency(queries: Queries, lives: tuple[float, ...]) -> dict[str, Floats]:
     keys, event_pair = np.unique(_keys(events.u, events.v), return_inverse=True)
     at = np.searchsorted(keys, _keys(u, v))
     pair = np.where(np.append(keys, -1)[at] == _keys(u, v), at, len(keys))  # a spare, blank pair
-    order, out = np.argsort(t, kind="stable"), np.zeros((len(u), len(NAMES)), np.float32)
-    history, asked = (events.u, events.v, event_pair, events.t), (u, v, pair, t)
+    out = np.zeros((len(u), len(NAMES)), np.float32)
+    history = events.u, events.v, event_pair, events.t
+    if queries.paths_t is None:
+        passes = [(t, True, True)]
+    else:
+        passes = [(t, True, False), (queries.paths_t, False, True)]
 
     def run(part: int, parts: int) -> None:
-        memory = _blank_memory(events.n_nodes, len(keys) + 1)
-        _replay(memory, history, asked, order[part::parts].copy(), np.array(lives), out)
+        for when, *wanted in passes:
+            memory, order = (
+                _blank_memory(events.n_nodes, len(keys) + 1),
+                np.argsort(when, kind="stable"),
+            )
+            asked = u, v, pair, when
+            _replay(
+                memory,
+                history,
+                asked,
+                order[part::parts].copy(),
+                np.array(lives),
+                tuple(wanted),
+                out,
+            )
 
     in_threads(run, worthwhile=len(u) > 5000)
     return dict(zip(NAMES, out.T, strict=True))
@@ -127,9 +144,16 @@ def _blank_memory(n_nodes: int, n_pairs: int) -> Memory:
 
 @kernel
 def _replay(
-    memory: Memory, history: tuple, asked: tuple, order: Ints, lives: Floats, out: Floats
+    memory: Memory,
+    history: tuple,
+    asked: tuple,
+    order: Ints,
+    lives: Floats,
+    wanted: tuple,
+    out: Floats,
 ) -> None:
-    """Fill the rows `order` of `out`, which are in order of time."""
+    """Fill the rows `order` of `out`, which are in order of time: its tallies, paths or both."""
+    with_tallies, with_paths = wanted
     event_u, event_v, event_pair, event_t = history
     u, v, pair, t = asked
     rank_at_v = np.full(len(memory.nodes), -1, np.int32)
@@ -138,8 +162,10 @@ def _replay(
         while e < len(event_t) and event_t[e] < t[row]:
             _record(memory, event_u[e], event_v[e], event_pair[e], event_t[e], lives)
             e += 1
-        _describe(memory, u[row], v[row], pair[row], t[row], lives, out[row])
-        _paths(memory, rank_at_v, u[row], v[row], t[row], lives, out[row])
+        if with_tallies:
+            _describe(memory, u[row], v[row], pair[row], t[row], lives, out[row])
+        if with_paths:
+            _paths(memory, rank_at_v, u[row], v[row], t[row], lives, out[row])
 
 
 @inlined
@@ -157,7 +183,7 @@ def _record(memory: Memory, u: int, v: int, pair: int, now: float, lives: Floats
         if nodes[node, MET, COUNT] == 0:
             memory.born[node] = now
         add(nodes[node, role], now, lives)
-        if is_new:
+        if is_new and (u != v or role == SENT):  # in a self-loop, a node meets itself once
             add(nodes[node, MET], now, lives)
         memory.events_then[pair, _side(node, other)] = _count_both_ways(nodes[node])
         latest, times = memory.latest[node], memory.latest_time[node]
