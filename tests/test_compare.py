@@ -124,3 +124,11 @@ def test_a_fold_that_no_method_has_is_left_out():
 def test_misuse_is_explained(results, options, message):
     with pytest.raises(lpr.InputError, match=message):
         lpr.compare(results, **options)
+
+
+def test_random_hold_outs_are_resampled_and_overlap():
+    results = lpr.evaluate("karate", ["ra", "cn"], test=0.2, repeats=6)
+    gap = results.query("method == 'cn'").auc.to_numpy() - results.query("method == 'ra'").auc
+    margin = stats.t.ppf(0.975, 5) * np.sqrt(gap.var() * (1 / 6 + 1 / 4))
+    row = lpr.compare(results, "ra").set_index("method").loc["cn"]
+    assert (row.low, row.high) == pytest.approx((gap.mean() - margin, gap.mean() + margin))

@@ -1,15 +1,18 @@
 """The methods that read times, and the evaluations built on them."""
 
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from support import random_events, random_graph
+from support import random_events, random_graph, real
 
 import lpr
 from lpr.evaluation import periods, stream
 from lpr.predictors.questions import Queries
 from lpr.predictors.registry import NAMED
+from lpr.predictors.temporal.recency import PATHS, half_lives, recency
 
 
 def stream_questions(events, seed, size=60):
@@ -105,3 +108,47 @@ def test_backtest_scores_the_last_period_alone(times, horizon):
     frame = pd.DataFrame({"u": "a", "v": list("bcdbc"), "time": times})
     table = lpr.backtest(frame, "decay", horizon=horizon).set_index("node")
     assert table.partners.to_dict() == {"a": 1, "b": 0, "c": 1, "d": 0}
+
+
+def test_a_stream_keeps_its_self_loops_in_place():
+    frame = random_events(0, 400).round()
+    frame.loc[::50, "v"] = frame.u
+    events = lpr.load_events(frame).with_loops()
+    assert (frame.u == frame.v).any()
+    assert events.labelled(events.u, events.v).tolist() == frame[["u", "v"]].to_numpy().tolist()
+
+
+def test_edgebank_on_enron_checks_the_harness():
+    """DyGLib's EdgeBank knows the latest 15% of the events before the batch, and scores 0.8353."""
+
+    def frozen(queries):
+        past, size = queries.events, len(queries.t) // 4
+        keys, asked = (each.u * past.n_nodes + each.v for each in (past, queries))
+        ends = len(keys) - size + np.arange(4 * size) % size // 200 * 200
+        scores = np.zeros(len(asked))
+        for end in np.unique(ends):
+            scores[ends == end] = np.isin(asked[ends == end], keys[int(0.85 * end) : end])
+        return scores
+
+    results = lpr.evaluate_stream(real("enron", lpr.load_events), lpr.Rule(frozen), repeats=1)
+    assert results.ap[0] == pytest.approx(0.8353, abs=0.005)
+
+
+def test_paths_stop_at_their_own_time_and_tallies_do_not():
+    events = lpr.load_events(random_events(0, 600))
+    live, lives = stream_questions(events, 0), half_lives(events)
+    earlier = replace(live, t=live.t - 10)
+    mixed = recency(replace(live, paths_t=earlier.t), lives)
+    for name, values in mixed.items():
+        expected = recency(earlier if name in PATHS else live, lives)
+        assert np.array_equal(values, expected[name]), name
+
+
+def test_historical_training_negatives_met_before_and_not_in_their_batch():
+    events = lpr.load_events(random_events(0, 3000, 300))
+    plain, mixed = (stream.training_set(events, np.random.default_rng(0), n) for n in (0, 1))
+    past, extra = mixed.queries.events, mixed.queries.take(slice(len(plain.answers), None))
+    assert len(extra.u) > plain.answers.sum() / 2 and mixed.answers.sum() == plain.answers.sum()
+    for u, v, t, start in zip(extra.u, extra.v, extra.t, extra.paths_t, strict=True):
+        met = past.t[(past.u == u) & (past.v == v)]
+        assert met.min() < t and not ((met >= start) & (met <= t)).any()

@@ -110,7 +110,8 @@ def labels_from_text(words: Sequence[str] | pd.Index) -> pd.Index:
     """A file's labels: integers if every one is a plain integer (so not 007), else the text."""
     text = pd.Index(words, dtype="str")
     if len(text) and text.str.fullmatch(PLAIN_INTEGER).all() and text.str.len().max() < 100:
-        return as_index([int(word) for word in text.tolist()])
+        fits = text.str.len().max() < 19
+        return as_index(text.astype(np.int64) if fits else [int(word) for word in text.tolist()])
     return text
 
 

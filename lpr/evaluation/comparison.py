@@ -49,19 +49,20 @@ def compare(
     check_choice("metric", metric, [name for name in numeric if name not in (*settings, *RUNS)])
     if not 0 < level < 1:
         raise InputError(f"level must be between 0 and 1, not {level!r}.")
+    held_out = results.attrs.get("held_out")  # the share of links, if each repeat drew its own
     if settings:
         groups = results.groupby(settings, sort=False, dropna=False)
-        table = groups.apply(lambda group: _compare(group, baseline, metric, level))
+        table = groups.apply(lambda group: _compare(group, baseline, metric, level, held_out))
         table = table.reset_index(settings).reset_index(drop=True)
     else:
-        table = _compare(results, baseline, metric, level)
+        table = _compare(results, baseline, metric, level, held_out)
     if incomplete := table.method[table[metric].isna()].unique().tolist():
         table.attrs["incomplete"] = GAPS_NOTE.format(metric=metric, methods=incomplete)
     return table
 
 
 def _compare(
-    results: pd.DataFrame, baseline: str | None, metric: str, level: float
+    results: pd.DataFrame, baseline: str | None, metric: str, level: float, held_out: float | None
 ) -> pd.DataFrame:
     values = _observations(results, metric)
     means = values.mean(skipna=False).sort_values(ascending=False, kind="stable")
@@ -73,9 +74,11 @@ def _compare(
     base = pd.Series(np.nan, values.index) if baseline is None else values[baseline]
     gaps = values.sub(base, axis=0)
     folds = results.fold.nunique() if "fold" in results else 0
-    # With one fold, repeats change only seeds, and say nothing of how other test links would do.
-    resampled = (_varies(values.where(gaps.notna())) | _varies(gaps)) & (folds != 1)
-    gap, margin = gaps.mean(), _margin(gaps, folds, level).where(resampled)
+    # With one given split, repeats change only seeds, and say nothing of other test links.
+    is_given = folds == 1 and not held_out
+    resampled = (_varies(values.where(gaps.notna())) | _varies(gaps)) & (not is_given)
+    share = held_out or (1 / folds if folds > 1 else 0)
+    gap, margin = gaps.mean(), _margin(gaps, share, level).where(resampled)
     columns = {metric: means, "difference": gap, "low": gap - margin, "high": gap + margin}
     return pd.DataFrame(columns).reset_index()
 
@@ -97,9 +100,9 @@ def _varies(values: pd.DataFrame) -> pd.Series:
     return values.max() - values.min() > ROUNDING
 
 
-def _margin(gaps: pd.DataFrame, folds: int, level: float) -> pd.Series:
+def _margin(gaps: pd.DataFrame, held_out: float, level: float) -> pd.Series:
     from scipy.special import stdtrit
 
-    test_to_training = 1 / (folds - 1) if folds > 1 else 0
+    test_to_training = held_out / (1 - held_out)
     error = np.sqrt(gaps.var() * (1 / gaps.count() + test_to_training))
     return stdtrit(gaps.count() - 1, (1 + level) / 2) * error

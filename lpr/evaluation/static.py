@@ -73,12 +73,23 @@ def evaluate(
         check_count("k", k, 1)
     check_choice("choice of nodes", among, ("all", "linked", "both"))
     plan = _Plan(folds, repeats, seed, protocol, test, negatives, k, among)
-    if not isinstance(net, Mapping):
-        return plan.evaluate(load(net), chosen, n_jobs)
-    check_count("folds", folds, 2)
-    if not isinstance(test, float | None) or not isinstance(negatives, Integral | str | None):
+    if isinstance(net, Mapping):
+        table = _evaluate_each(plan, net, chosen, n_jobs)
+    else:
+        table = plan.evaluate(load(net), chosen, n_jobs)
+    table.attrs |= {"held_out": test} if isinstance(test, float) else {}
+    return table
+
+
+def _evaluate_each(
+    plan: "_Plan", sources: Mapping, chosen: dict[Any, Method], n_jobs: int | None
+) -> pd.DataFrame:
+    check_count("folds", plan.folds, 2)
+    if not isinstance(plan.test, float | None) or not isinstance(
+        plan.negatives, Integral | str | None
+    ):
         raise InputError("Given pairs belong to one network. Evaluate each network on its own.")
-    nets = {name: load(source) for name, source in net.items()}
+    nets = {name: load(source) for name, source in sources.items()}
     return evaluate_each(plan.evaluate, astuple(plan), nets, chosen, n_jobs)
 
 

@@ -1,9 +1,12 @@
 """The links of a table whose shape is known to be a list, of links or of neighbours."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lpr.compute import Bools, Floats, Ints
 from lpr.data.labels import PLAIN_INTEGER, as_index
@@ -131,7 +134,7 @@ def _coded(u: pd.Series, v: pd.Series, is_text: bool) -> tuple[pd.Index, tuple[I
     why = "a node is missing. To pass over such rows, give missing=''."
     refuse_first(u, _is_word(u, "") | _is_word(v, ""), why)
     try:
-        (first, first_words), (second, second_words) = pd.factorize(u), pd.factorize(v)
+        (first, first_words), (second, second_words) = (_factorised(end, is_text) for end in (u, v))
         sides = [_tidy(words, is_text) for words in (first_words, second_words)]
         if sides[0].dtype != sides[1].dtype:
             sides = [each.astype(object) for each in sides]
@@ -147,6 +150,17 @@ def _coded(u: pd.Series, v: pd.Series, is_text: bool) -> tuple[pd.Index, tuple[I
         np.column_stack([same[first], same[len(first_words) + second]]).ravel()
     )
     return labels[seen] if is_text else as_index(labels[seen]), (codes[::2], codes[1::2])
+
+
+def _factorised(column: pd.Series, is_text: bool) -> tuple[Ints, pd.Index]:
+    """Whole numbers are far quicker to tell apart than words, if that is all that the words are."""
+    if is_text and column.iloc[0].isdecimal():
+        with suppress(pa.ArrowInvalid):
+            values = pc.cast(words := pa.array(column), pa.int64())
+            if pc.all(pc.equal(pc.cast(values, words.type), words)).as_py():
+                codes, distinct = pd.factorize(np.asarray(values))
+                return codes, pd.Index(pc.cast(distinct, words.type), dtype="str")
+    return pd.factorize(column)
 
 
 def _tidy(labels: pd.Index, is_text: bool) -> pd.Index:
