@@ -38,7 +38,8 @@ def thread_count() -> int:
 def one_blas_thread() -> Iterator[None]:
     """A threaded BLAS splits its sums by thread count, which would change results' last digits.
 
-    The limit holds for the whole process, so the last thread to leave lifts it.
+    In pip's OpenBLAS the limit holds for the whole process, so the last thread to leave lifts it.
+    In conda's it holds for one thread, so each thread also sets it for itself.
     """
     global _blas_users
     import scipy.linalg  # noqa: F401  # loads SciPy's BLAS, so that the controller finds it
@@ -48,7 +49,8 @@ def one_blas_thread() -> Iterator[None]:
             _blas_limit.enter_context(_pools("blas", len(sys.modules)).limit(limits=1))
         _blas_users += 1
     try:
-        yield
+        with _pools("blas", len(sys.modules)).limit(limits=1):
+            yield
     finally:
         with _blas_lock:
             _blas_users -= 1

@@ -209,7 +209,8 @@ def odd_taste(net, u, v):
 @pytest.mark.parametrize(
     ("kind", "method"),
     [("undirected", each) for each in ("stack", "l3", "pa", "mfi", odd_taste)]
-    + [("directed", "katz"), ("directed", "pa"), ("two-mode", "l3"), ("two-mode", "pa")],
+    + [("directed", each) for each in ("ppr", "katz", "pa")]
+    + [("two-mode", "l3"), ("two-mode", "pa")],
 )
 def test_a_shortlist_holds_the_true_lists_and_says_so(kind, method, little_work, monkeypatch):
     net = random_network(kind, 1, 1500)
@@ -221,4 +222,5 @@ def test_a_shortlist_holds_the_true_lists_and_says_so(kind, method, little_work,
         assert "shortlist" not in expected.attrs
         assert found.attrs.get("share_kept", 1) >= 0.95
         assert len(expected.merge(found, on=list(found)[:2])) >= 0.95 * len(expected)
-    assert ("share_kept" in quick[0].attrs) == (method is not odd_taste)
+    # No short list holds these two's best, so all their candidates are scored.
+    assert ("share_kept" in quick[0].attrs) == (method not in (odd_taste, "katz"))

@@ -73,7 +73,8 @@ def test_the_stack_learns_from_weights():
     # Heavy links keep to a node's own group, and the many light ones are noise.
     groups, noise = nx.planted_partition_graph(10, 20, 0.3, 0, 0), nx.gnm_random_graph(200, 1500, 1)
     nx.set_edge_attributes(groups, 10, "weight")
-    assert lead(lpr.load(nx.compose(noise, groups)), "weights") > 0.02
+    noise.add_edges_from(groups.edges(data=True))
+    assert lead(lpr.load(noise), "weights") > 0.02
 
 
 def sparse_groups(kind, sort):
