@@ -22,10 +22,8 @@ def under_header(rows: Rows, options: Options) -> Table:
         raise InputError("It is empty: there are no links.")
     top = tuple(shown(f"line {rows.lines[i]}", rows.row(i)) for i in range(min(len(rows), 5)))
     n_titles, is_header = _find_header(rows, options, top)
-    header, body = (
-        rows.row(n_titles) if is_header else None,
-        rows.take(slice(n_titles + is_header, None)),
-    )
+    header = rows.row(n_titles) if is_header else None
+    body = rows.take(slice(n_titles + is_header, None))
     counts = {"header": int(is_header), "title line": n_titles, "comment": len(rows.comments)}
     if header is None and options.header is None and (header := _commented_header(body)):
         counts |= {"header": 1, "comment": len(rows.comments) - 1}
@@ -47,9 +45,8 @@ def _find_header(rows: Rows, options: Options, top: tuple[str, ...]) -> tuple[in
         is_stray = rows.widths[0] == 1 and not _recurs(rows, 0, rows.row(0)[0])
         if options.header is None and is_stray and not rows.row(0)[0].isdecimal():
             readings = {"header=True": "it is a title", "header=False": "it is a node"}
-            raise question(
-                f"line {rows.lines[0]} may be a title, or a node with no link.", top, readings
-            )
+            doubt = f"line {rows.lines[0]} may be a title, or a node with no link."
+            raise question(doubt, top, readings)
         return 0, bool(options.header)
     first = int(np.argmax(rows.widths[:TOP] > 1))  # one cell cannot be a link
     if options.header is not False:
@@ -80,27 +77,19 @@ def _below_titles(
 ) -> tuple[int, bool]:
     """Row i has a header's names. The rows above it are titles only if they cannot be links."""
     above, row, is_given = range(first, i), rows.row(i), options.columns is not None
-    if any(
-        _recurs(rows, j, cell) for j in above for cell in rows.row(j)[:2] if not is_number(cell)
-    ):
+    names = [(j, cell) for j in above for cell in rows.row(j)[:2] if not is_number(cell)]
+    if any(_recurs(rows, j, name) for j, name in names):
         return first, bool(options.header)
-    fits = [
-        j
-        for j in above
-        if rows.widths[j] == len(row)
-        and not _is_like_header(rows.row(j), rows.take(slice(i + 1, None)))
-    ]
+    below, as_wide = rows.take(slice(i + 1, None)), [j for j in above if rows.widths[j] == len(row)]
+    fits = [j for j in as_wide if not _is_like_header(rows.row(j), below)]
     if fits and not (is_given and set(options.columns) & set(row)):
         u, v = (row[j] for j in (named_ends(row) or [(0, 1)])[0])
         readings = {
             f"columns={(u, v)}": "it is the header, under a title",
             "header=False": "all are links",
         }
-        raise question(
-            f"line {rows.lines[i]} may be a header, or a link like line {rows.lines[fits[0]]}.",
-            top,
-            readings,
-        )
+        doubt = f"line {rows.lines[i]} may be a header, or a link like line {rows.lines[fits[0]]}."
+        raise question(doubt, top, readings)
     return i, True
 
 

@@ -34,37 +34,43 @@ def tell_shape(table: Table) -> str:
 def _of_matrix(table: Table) -> list[str]:
     """The possible shapes, if a matrix is among them."""
     header, words = table.header or [], table.sample
-    is_entry = _each(words, lambda word: is_number(word) or word in GAPS or word in TRUTHS)
     if table.width < 3 or len(table) < 2:
         return []
+    is_entry = _each(words, lambda word: is_number(word) or word in GAPS or word in TRUTHS)
     if not is_entry[:, 1:].all():  # a matrix may have a stray word, or a column of remarks
         is_zero = _each(words[:, 1:], lambda word: word != "" and _is_empty(word))
         is_doubtful = is_zero.mean() > 0.25 and is_entry[:, 1].mean() > 0.5 and table.width > 3
         return [NAMED_MATRIX, LIST] if is_doubtful and not is_list_header(header) else []
-    first, has_corner = table.column(0), bool(header) and role_of(header[0]) == "row"
-    is_square = (
-        bool(header) and table.width == len(table) + 1 and (len(table) > 2 or not is_entry[0, 0])
-    )
-    if is_square and same_nodes(pd.Index(first), pd.Index(header[-len(table) :])) is not None:
-        return [NAMED_MATRIX]
+    if header and table.width == len(table) + 1 and (len(table) > 2 or not is_entry[0, 0]):
+        row_names, column_names = pd.Index(table.column(0)), pd.Index(header[-len(table) :])
+        if same_nodes(row_names, column_names) is not None:
+            return [NAMED_MATRIX]
     if header and is_list_header(header):
         return []
     if (words[:, 0] == "").all():
         return [NAMED_MATRIX, LIST]
+    return _of_numbers(table) if is_entry[:, 0].all() else _of_names_and_numbers(table)
+
+
+def _of_names_and_numbers(table: Table) -> list[str]:
+    """The first column names a matrix's rows, or a list's sources."""
+    if not _can_name_rows(table):
+        return []
+    entries, is_wide = table.sample[:, 1:], table.width > 3
+    is_empty = _each(entries, _is_empty)
+    if _has_corner(table):
+        return [NAMED_MATRIX]
+    if _is_sparse(is_empty, entries):
+        return [NAMED_MATRIX] if is_wide or is_empty[:, 0].mean() > 0.2 else [NAMED_MATRIX, LIST]
+    return [NAMED_MATRIX, LIST] if table.header and is_wide else []
+
+
+def _of_numbers(table: Table) -> list[str]:
+    """Every cell is a number, so even the first column may hold entries."""
+    header, words, can_name = table.header, table.sample, _can_name_rows(table)
     is_empty = _each(words, _is_empty)
-    can_name = len(set(words[:, 0])) == len(words) and not (words[:, 0] == "").any()
-    if not is_entry[:, 0].all():  # so the first column holds names, of rows or of sources
-        if not can_name:
-            return []
-        if has_corner or _is_sparse(is_empty[:, 1:], words[:, 1:]):
-            return (
-                [NAMED_MATRIX]
-                if table.width > 3 or has_corner or is_empty[:, 1].mean() > 0.2
-                else [NAMED_MATRIX, LIST]
-            )
-        return [NAMED_MATRIX, LIST] if header and table.width > 3 else []
     if can_name and len(words) > 2 and _is_sparse(is_empty[:, 1:], words[:, 1:]):
-        is_clear = has_corner or (header and (len(header) < table.width or len(table) > 10))
+        is_clear = _has_corner(table) or (header and (len(header) < table.width or len(table) > 10))
         return [NAMED_MATRIX] if is_clear else [NAMED_MATRIX, MATRIX, LIST]
     if _is_sparse(is_empty, words):
         if not header and len(table) > 3 and len(set(words[0, 1:])) == table.width - 1 > 3:
@@ -80,16 +86,26 @@ def _of_matrix(table: Table) -> list[str]:
     return []
 
 
+def _can_name_rows(table: Table) -> bool:
+    first = table.sample[:, 0]
+    return len(set(first)) == len(first) and "" not in first
+
+
+def _has_corner(table: Table) -> bool:
+    header = table.header or []
+    return bool(header) and role_of(header[0]) == "row"
+
+
 def is_list_header(header: list[str]) -> bool:
-    roles = {role_of(name) for name in header[:8] if len(name) > 1}
-    is_narrow, has_ends = len(header) <= WIDEST_LIST, named_ends(header[:8])
-    if any(len(header[a]) > 1 and not is_number(header[a]) for a, _ in has_ends) and (
-        is_narrow or roles - {None, "row"}
-    ):
+    """A single letter may as well name a node, so one alone is no evidence."""
+    names, is_narrow = header[:8], len(header) <= WIDEST_LIST
+    roles = {role_of(name) for name in names if len(name) > 1}
+    names_ends = any(len(names[a]) > 1 and not is_number(names[a]) for a, _ in named_ends(names))
+    if names_ends and (is_narrow or roles - {None, "row"}):
         return True
-    return {"u", "v"} <= set(map(role_of, header[:8])) or (
-        is_narrow and bool(roles & {"weight", "amount", "time"})
-    )
+    if {"u", "v"} <= set(map(role_of, names)):
+        return True
+    return is_narrow and bool(roles & {"weight", "amount", "time"})
 
 
 def _may_list_neighbours(table: Table) -> bool:
@@ -107,8 +123,9 @@ def _may_list_neighbours(table: Table) -> bool:
 
 def _doubt(table: Table) -> str:
     usual = np.bincount(table.widths).argmax()
-    for i in np.flatnonzero(table.widths != usual)[: table.header is None]:
-        line, width = table.column(0).index[i], table.widths[i]
+    unusual = np.flatnonzero(table.widths != usual)
+    if table.header is None and len(unusual):
+        line, width = table.column(0).index[unusual[0]], table.widths[unusual[0]]
         return f"line {line} has {width} cells, where most have {usual}. {QUOTE_IT}"
     return "Cannot tell whether this is a matrix or a list of links."
 
@@ -128,9 +145,8 @@ def _is_sparse(is_empty: np.ndarray, words: np.ndarray) -> bool:
 
 
 def _is_empty(word: str) -> bool:
-    return (
-        word in GAPS or TRUTHS.get(word) == 0 or not word.lower().partition("e")[0].strip("-+0.,")
-    )
+    digits = word.lower().partition("e")[0].strip("-+0.,")
+    return word in GAPS or TRUTHS.get(word) == 0 or not digits
 
 
 def _each(words: np.ndarray, test: Any) -> np.ndarray:
