@@ -5,6 +5,8 @@ import re
 import pandas as pd
 from common import HERE
 
+from lpr import study
+
 PAGE = HERE.parent / "docs/speed.md"
 
 
@@ -17,10 +19,8 @@ def markdown(table):
 
 
 def tables():
-    peers, targets, million, sweep = (
-        pd.read_csv(HERE / f"results/{name}.csv")
-        for name in ("peers", "targets", "million", "sweep")
-    )
+    names = "peers", "targets", "stack", "million", "sweep"
+    peers, targets, stack, million, sweep = map(study.timings, names)
     race = [
         f"{theirs:g} / {ours:g} = **{ratio:g}×**"
         for ours, theirs, ratio in peers[["lpr s", "peer s", "ratio"]].to_numpy()
@@ -47,6 +47,7 @@ def tables():
         "peers": by_network.reset_index(),
         "memory": memory[["job", "peer", "lpr GB at rest", "lpr GB", "peer GB at rest", "peer GB"]],
         "targets": targets.assign(job=targets.job.str.replace("_", " ")),
+        "stack": stack,
         "million": million[["method", "auc", "ap", "precision"]].map(
             lambda x: x if isinstance(x, str) else f"{x:.4f}"
         ),

@@ -9,9 +9,8 @@ import pandas as pd
 from common import heavy_tailed_events, powerlaw, save
 
 import lpr
-from lpr.indices import INDICES
 
-STATIC = [*INDICES, "owa", "stack"]
+STATIC = list(lpr.methods().query("takes == 'network' and kinds.str.contains('undirected')").method)
 ON_EVENTS = ["edgebank", "decay", "owa-events", "forecaster"]
 # "cn-lda" stands for every single-index learner: they differ only in parts that are timed here.
 ON_SNAPSHOTS = ["proxm", "cn-lda", "pwaf-lda", "pwaf-lr", "pwaf-xgb", "pwaf-rfc", "pwaf-nn"]

@@ -93,13 +93,39 @@ def test_what_we_say_of_the_stack():
     ratio = ((1 - auc["stack"]) / (1 - seal)).dropna()
     assert len(ratio) == 8 and (ratio < 1).all()
     assert f"{np.exp(np.log(ratio).mean()):.2f} of SEAL's" in README
+    lead = result("07_lead", "network").ratio
+    assert f"{np.exp(np.log(lead[ratio.index]).mean()):.2f} times" in README
+    assert lead.index[lead < 1].tolist() == ["wsdp98", "b97", "yeast"]
 
 
 def test_what_we_say_of_the_forecaster():
     ap = result("08_snapshots", ["pairs", "method", "dataset"]).ap["all"]["forecaster"]
     best = study.published("pwaf").query("metric == 'ap'").groupby("dataset").value.max()
     assert ap.index[ap < best[ap.index]].tolist() == ["radoslaw"]
-    stream = result("08_stream", "method")[["random", "historical", "inductive"]]
-    assert (stream.loc["forecaster"] > stream.loc["tpnet"]).all()
-    for method in "forecaster", "tpnet", "pint":
-        assert " | ".join(f"{value:.4f}" for value in stream.loc[method]) in README
+    stream = result("08_stream", ["source", "method", "dataset"]).sort_index()
+    published = stream.loc["published"].groupby("dataset").max()
+    default, as_published = (
+        stream.loc["ours", m] for m in ("forecaster", "forecaster, random only")
+    )
+    assert (default > published).all(axis=None) and (as_published < published).to_numpy().sum() == 3
+    for row in pd.concat([published, default, as_published]).to_numpy():
+        assert " | ".join(f"{value:.4f}" for value in row) in README
+
+
+def test_what_we_say_of_direction_and_sides():
+    hits = result("11_directed", ["method", "network"])["hits@100"]
+    for value in *hits["stack, links only"], *hits["best published, with words"]:
+        assert f"{value:.3f}" in README
+    recall = result("11_gowalla", ["source", "method"])["recall@20"]
+    assert f"{recall['ours', 'stack']:.3f} against {recall['published'].max():.3f}" in README
+    ap = result("11_two_mode", ["network", "method"]).difference.unstack()
+    assert (ap["stack"] > 0).all() and (ap.drop(columns="stack") <= 0).all(axis=None)
+
+
+def test_what_we_say_of_many_networks():
+    ranks = result("10_by_domain", ["among", "measure", "domain"])
+    assert len(ranks) == 2 * 2 * 6 and (ranks["stack"] < ranks["its rank"]).all()
+    assert f"{len(result('10_ranks', 'method'))} methods" in README
+    printed = (REPOSITORY / "notebooks/10_many_networks.ipynb").read_text()
+    wins, losses = re.search(r"member on (\d+) networks, and loses on (\d+)", printed).groups()
+    assert f"wins {wins} and loses {losses}" in README
