@@ -1,5 +1,6 @@
 """The docs' examples run, their links lead somewhere, and their figures are the measured ones."""
 
+import os
 import re
 import subprocess
 import sys
@@ -47,8 +48,17 @@ def test_links_lead_somewhere(path):
 def test_committed_notebooks_ran_cleanly_with_their_defaults(path):
     cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
-    assert [tag for cell in cells for tag in cell.metadata.get("tags", [])] == ["parameters"]
+    tags = [tag for cell in cells for tag in cell.metadata.get("tags", [])]
+    assert tags == ["parameters", "recipe"]
     assert not [out for cell in cells for out in cell.outputs if out.get("name") == "stderr"]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
+def test_the_recipe_runs_alone(path, tmp_path):
+    recipe = nbformat.read(path, 4).cells[-1]
+    assert recipe.metadata.tags == ["recipe"]
+    environment = os.environ | {"PYTHONPATH": str(REPOSITORY)}
+    subprocess.run([sys.executable, "-c", recipe.source], cwd=tmp_path, env=environment, check=True)
 
 
 def test_every_public_name_is_in_the_api_page():
