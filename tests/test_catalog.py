@@ -2,6 +2,7 @@ import hashlib
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -59,15 +60,29 @@ def test_similarities_are_attributes_on_request(capsys):
         lpr.load("gpcr-drugs")
 
 
+class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        """The file "flaky" is cut short once, and whole from then on."""
+        file = Path(self.directory, self.path[1:])
+        if file.name != "flaky" or file.exists():
+            return super().do_GET()
+        file.write_bytes(GOOD)
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(GOOD)))
+        self.end_headers()
+        self.wfile.write(GOOD[:5])
+
+
 @pytest.fixture
 def offer(tmp_path, monkeypatch):
     """Put a data set "tiny" in the catalogue, with these addresses on a loopback server."""
     (tmp_path / "good").write_bytes(GOOD)
     (tmp_path / "wrong").write_bytes(GOOD + b"1 3\n")
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    server = HTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setenv("LPR_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
 
     def offer(*files):
         urls = " ".join(f"http://127.0.0.1:{server.server_port}/{file}" for file in files)
@@ -94,6 +109,28 @@ def test_a_failed_download_says_which_file_to_put_where(offer):
     with pytest.raises(lpr.InputError, match=f"Get t.net from .* and save it as {path}"):
         lpr.load("tiny")
     assert not list(path.parent.iterdir())
+
+
+def test_a_download_that_breaks_off_is_tried_again(offer):
+    path = offer("missing", "flaky")
+    assert lpr.load("tiny").n_links == 2
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_set_with_no_address_asks_for_the_users_own_copy(offer):
+    path = offer()
+    with pytest.raises(lpr.InputError, match=f"own copy of t.net as {path}"):
+        lpr.load("tiny")
+
+
+def test_a_data_folder_that_cannot_be_written_is_named(offer):
+    offer("good").parent.touch()
+    with pytest.raises(lpr.InputError, match="Set LPR_DATA"):
+        lpr.load("tiny")
+
+
+def test_nothing_depends_on_konects_site():
+    assert not catalog().urls.str.startswith("http://konect.cc").any()
 
 
 def test_a_different_file_is_refused_and_left_alone(offer):
