@@ -14,9 +14,19 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 T = TypeVar("T")
 
+
+def _can_cache() -> bool:
+    """Has numba anywhere to write? If not, each process compiles the kernels that it uses."""
+    try:
+        numba.njit(cache=True)(_can_cache)
+    except RuntimeError:
+        return False
+    return True
+
+
 # Kernels release the GIL and run on plain threads. Unlike numba's parallel mode, that compiles
 # quickly, is safe inside joblib and Dask workers, and lets NumPy formulas share the threads.
-KERNEL_OPTIONS: dict[str, Any] = {"nogil": True, "cache": True, "error_model": "numpy"}
+KERNEL_OPTIONS: dict[str, Any] = {"nogil": True, "cache": _can_cache(), "error_model": "numpy"}
 kernel = numba.njit(**KERNEL_OPTIONS)
 
 

@@ -27,7 +27,13 @@ def random_walks(net: Network, rng: np.random.Generator) -> Ints:
 @cached_on_owner
 def embedding(net: Network, seed: int = 0) -> Floats:
     """One vector per node. A snapshot is embedded once, and all repeats share that."""
-    from gensim.models import Word2Vec
+    try:
+        from gensim.models import Word2Vec
+    except ModuleNotFoundError:
+        raise InputError(
+            "node2vec needs the gensim package, which is not installed. Run `pip install gensim`, "
+            "which needs a C compiler from Python 3.14 on, or leave node2vec out."
+        ) from None
 
     walks = random_walks(net, np.random.default_rng(seed)).tolist()
     # More workers would race, and give other vectors on each run.
