@@ -1,7 +1,8 @@
 """What the notebooks share: their parameters, the printed figures, and where results go."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,15 @@ def names(parameter: Any) -> list[str]:
     """A list of names, from a list or from the "a,b" that a command line gives."""
     listed = parameter if isinstance(parameter, list | tuple) else str(parameter).split(",")
     return [str(name).strip(" []()'\"") for name in listed]
+
+
+def available(methods: Iterable[str]) -> list[str]:
+    """Those of the methods that can run here. It says which it leaves out."""
+    methods = list(methods)
+    if "node2vec" in methods and find_spec("gensim") is None:
+        print("node2vec is left out, since gensim is not installed.")
+        methods.remove("node2vec")
+    return methods
 
 
 def reading_options(columns: Any, **others: Any) -> dict[str, Any]:
