@@ -33,6 +33,13 @@ def _own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LPR_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
 
 
+def pytest_runtest_setup(item):
+    """The one example that needs a download skips without it, as tests do."""
+    is_absent = not (data_folder() / "icon550.zip").exists()
+    if item.name == "lpr.data.collection.domains" and is_absent:
+        pytest.skip("icon550 is absent: run `lpr data`")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

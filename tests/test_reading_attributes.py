@@ -17,7 +17,9 @@ TABLE = pd.DataFrame(
 
 
 def column(net, name):
-    return dict(zip(net.nodes, net.attributes[name].astype(object).fillna("?"), strict=True))
+    return dict(
+        zip(net.nodes, ["?" if pd.isna(x) else x for x in net.attributes[name]], strict=True)
+    )
 
 
 def test_a_table_in_every_form(tmp_path):

@@ -90,3 +90,25 @@ def test_dates_in_digits_or_with_the_year_first(tmp_path):
     path.write_text("from,to,date\na,b,20/01/01\nb,c,20/01/28\n")
     with pytest.raises(lpr.InputError, match="year may be first or last"):
         lpr.load_events(path)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        {"time": ["1500-03-24", "1904-02-29"]},
+        {"time": ["24/03/1500", "29/02/1904"]},
+        {"time": ["24 March 1500", "29 February 1904"]},
+        {"year": [1500, 1904], "month": [3, 2], "day": [24, 29]},
+        {"time": ["1500-03-24T02:00+02:00", "1904-02-29 00:00"]},
+    ],
+)
+def test_dates_of_any_century(times):
+    events = lpr.load_events(pd.DataFrame({"u": ["a", "b"], "v": ["b", "c"]} | times))
+    assert list(map(events.when, events.t)) == ["1500-03-24 00:00", "1904-02-29 00:00"]
+    assert len(lpr.snapshots(events, ["1499-01-01", "1600-01-01", "2400-01-01"])) == 2
+
+
+def test_one_rows_time_zone_is_not_the_next_rows():
+    times = ["2020-01-01T02:00+02:00", "2020-01-01 01:00"]
+    events = lpr.load_events(pd.DataFrame({"u": ["a", "b"], "v": ["b", "c"], "time": times}))
+    assert events.t[1] - events.t[0] == 3600

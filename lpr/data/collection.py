@@ -20,11 +20,24 @@ ICON_NETWORKS = 550
 
 
 def load_collection(source: Any, **options: Any) -> dict[str, Network]:
-    """A dict from name to network, from "icon550", a folder, or a list of files or catalogue names.
+    """Read many networks.
 
-    `options` go to `load`. A file's name, less its endings, names its network.
+    Parameters
+    ----------
+    source : str, path or list
+        "icon550", a folder, or a list of files or catalogue names.
+    **options
+        Passed to `load` for each network.
 
-    >>> {name: net.n_links for name, net in load_collection(["karate", "les-miserables"]).items()}
+    Returns
+    -------
+    dict of str to Network
+        A file's name, less its endings, names its network.
+
+    Examples
+    --------
+    >>> nets = lpr.load_collection(["karate", "les-miserables"])
+    >>> {name: net.n_links for name, net in nets.items()}
     {'karate': 78, 'les-miserables': 254}
     """
     if isinstance(source, str) and source in catalog().index[catalog().kind == COLLECTION]:
@@ -46,7 +59,23 @@ def load_collection(source: Any, **options: Any) -> dict[str, Network]:
 
 
 def domains(collection: str = "icon550") -> pd.Series:
-    """The domain of each of a collection's networks, such as "Social" or "Biological"."""
+    """The domain of each of a collection's networks.
+
+    Parameters
+    ----------
+    collection : str
+        Its name in the catalogue. It is downloaded on first use.
+
+    Returns
+    -------
+    Series
+        The domains, indexed by the names that `load_collection` gives.
+
+    Examples
+    --------
+    >>> sorted(set(lpr.domains("icon550")))
+    ['Biological', 'Economic', 'Informational', 'Social', 'Technological', 'Transportation']
+    """
     from scipy.io import loadmat
 
     about = loadmat(io.BytesIO(_members(collection)["networks_info"]), simplify_cells=True)

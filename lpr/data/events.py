@@ -10,17 +10,37 @@ import pandas as pd
 from lpr.compute import Floats, Ints, read_only
 from lpr.data.labels import Labelled, as_index
 from lpr.data.network import Network, counted, from_links, nodes_in_words
+from lpr.data.readers.values import parse_dates
 from lpr.data.space import TWO_MODE, UNDIRECTED
 from lpr.errors import InputError, check_choice, check_count
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Events(Labelled):
-    """u[i] contacts v[i] at t[i], in order of time. Make one with `lpr.load_events`.
+    """Timed contacts: u[i] contacts v[i] at t[i]. Make them with `lpr.load_events`.
 
-    Nodes are in order of first appearance, so no position depends on the future. In two-mode events
-    that holds within each side, and u is the left node. Dates are held as seconds since 1970.
-    Self-loops are kept apart, since only a stream has a use for them.
+    Attributes
+    ----------
+    nodes : Index
+        The labels in order of first appearance, so no position depends on the future. In two-mode
+        events that holds within each side.
+    u, v : array of int
+        Each event's ends, as positions in `nodes`. In two-mode events u is the left node.
+    t : array of float
+        The times, in increasing order.
+    dated : bool
+        Whether `t` holds dates, as seconds since 1970. `when` writes one out.
+    kind : {"undirected", "directed", "two-mode"}
+    n_nodes, n_events : int
+        Self-loops count as events, but are kept apart, since only a stream uses them.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> calls = pd.DataFrame({"u": ["ann", "bob"], "v": ["bob", "eve"], "time": [5, 2]})
+    >>> events = lpr.load_events(calls)
+    >>> list(events.nodes), events.u, events.v, events.t
+    (['bob', 'eve', 'ann'], array([0, 2]), array([1, 0]), array([2., 5.]))
     """
 
     nodes: pd.Index
@@ -141,12 +161,28 @@ class Snapshot(Network):
 
 
 def snapshots(events: Events, windows: int | Iterable = 5, by: str = "time") -> list[Snapshot]:
-    """Cut events into networks: windows of equal "time" or event "count", or between given edges.
+    """Cut events into one network for each window of time.
 
-    A window is closed on the left, and the last on both sides. A pair weighs its number of events.
+    Parameters
+    ----------
+    events : Events
+        From `load_events`.
+    windows : int or list
+        The number of windows, or their edges as numbers or dates like "2026-03-04". A window is
+        closed on the left, and the last on both sides.
+    by : {"time", "count"}
+        Whether a number of windows have equal lengths, or equal numbers of events.
 
-    >>> [each.n_links for each in snapshots(lpr.load_events("collegemsg-minutes"), 2, by="count")]
-    [7..., 7...]
+    Returns
+    -------
+    list of Network
+        Each has the nodes that were active in its window. A pair weighs its number of events.
+
+    Examples
+    --------
+    >>> events = lpr.load_events("collegemsg-minutes")
+    >>> [each.n_links for each in lpr.snapshots(events, 2, by="count")]
+    [7474, 7391]
     """
     edges = window_edges(events, windows, by)
     return [snapshot(events, *edges[i : i + 2]) for i in range(len(edges) - 1)]
@@ -199,7 +235,7 @@ def snapshot(events: Events, start: float, end: float) -> Snapshot:
 def _instant(time: Any) -> float:
     if pd.api.types.is_number(time):
         return float(time)
-    try:
-        return pd.to_datetime(time, format="ISO8601").timestamp()  # 03/04 could be either way round
-    except (TypeError, ValueError, AttributeError):
-        raise InputError(f"{time!r} is neither a number nor a date like '2026-03-04'.") from None
+    date = parse_dates(pd.Series([str(time)]), "ISO8601")[0]  # 03/04 could be either way round
+    if pd.isna(date):
+        raise InputError(f"{time!r} is neither a number nor a date like '2026-03-04'.")
+    return date.timestamp()

@@ -11,7 +11,11 @@ from lpr.compute import Ints
 from lpr.data.space import TWO_MODE, Space
 from lpr.errors import InputError, check_choice, unknown
 
-PLAIN_INTEGER = r"0|-?[1-9][0-9]*"
+PLAIN_INTEGER = r"(?:0|-?[1-9][0-9]*)"  # grouped, or pandas 2's fullmatch would take 007
+
+# Arrow strings with NaN in the gaps. pandas 3 calls them "str", and each pandas 2 something else.
+with pd.option_context("future.infer_string", True):
+    TEXT = pd.Index([""]).dtype
 
 
 class Labelled:
@@ -108,7 +112,7 @@ def two_sides(left: pd.Index, right: pd.Index) -> pd.Index:
 
 def labels_from_text(words: Sequence[str] | pd.Index) -> pd.Index:
     """A file's labels: integers if every one is a plain integer (so not 007), else the text."""
-    text = pd.Index(words, dtype="str")
+    text = pd.Index(words, dtype=TEXT)
     if len(text) and text.str.fullmatch(PLAIN_INTEGER).all() and text.str.len().max() < 100:
         fits = text.str.len().max() < 19
         return as_index(text.astype(np.int64) if fits else [int(word) for word in text.tolist()])

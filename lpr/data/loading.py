@@ -31,18 +31,48 @@ def load(
     missing: Any = None,
     encoding: str = "utf-8",
 ) -> Network:
-    """A network from a catalogue name, a file, a DataFrame, a graph, a matrix or a list of pairs.
+    """Read a network.
 
-    `kind` is "undirected", "directed" or "two-mode". None means two-mode where that is evident,
-    and else undirected. `nodes` is a table of attributes indexed by label, its path, or a matrix
-    with a row for each node. Two-mode networks take a pair of them, and False leaves out those
-    that the source carries. `columns` is (u, v) or (u, v, weight), by name or position. It and
-    the arguments after `nodes` are needed only where a reading is in doubt. The error then shows
-    the first rows, and the argument for each likely reading.
+    The arguments after `nodes`, and `columns`, are needed only where a reading is in doubt. The
+    error then shows the first rows, and the argument for each likely reading.
 
-    >>> load("karate")
+    Parameters
+    ----------
+    source : str, path, DataFrame, graph, matrix or list of pairs
+        A string is a catalogue name or a file.
+    columns : tuple, optional
+        (u, v) or (u, v, weight), by name or position.
+    kind : {"undirected", "directed", "two-mode"}, optional
+        By default two-mode where that is evident, and else undirected. Catalogue names have
+        their own.
+    nodes : DataFrame, path, matrix or False, optional
+        Attributes: a table indexed by label, or a matrix with a row for each node. Two-mode
+        networks take a pair of them. False leaves out those that the source carries.
+    header : bool, optional
+        Whether the first row names the columns.
+    shape : {"list", "matrix", "named matrix", "adjacency list"}, optional
+        How a table holds the links.
+    separator : str, optional
+        The character between columns.
+    where : str or int, optional
+        A column that is 1 for a link and 0 for a non-link.
+    missing : str or False, optional
+        The word for a missing node, whose rows are passed over. False makes every word a node.
+    encoding : str
+        The text's encoding.
+
+    Returns
+    -------
+    Network
+        Printing it shows how the source was read.
+
+    Examples
+    --------
+    >>> lpr.load("karate")
     karate: 34 nodes, 78 links
       0 directed links made undirected, 0 repeats merged, 0 self-loops dropped
+    >>> lpr.load([("ann", "bob"), ("bob", "ann")], kind="directed").n_links
+    2
     """
     layout = columns, header, shape, separator, where, missing
     options = Options(False, *layout, encoding=encoding, attributes=nodes is not False)
@@ -62,13 +92,29 @@ def load_events(
     time_format: str | None = None,
     encoding: str = "utf-8",
 ) -> Events:
-    """Timed events from a catalogue name, an edge list, a DataFrame or a networkx graph.
+    """Read timed events, such as messages.
 
-    `columns` is (u, v, time), by name or position. `kind` is as for `load`, and `time_format` as
-    for `strptime`.
+    Parameters
+    ----------
+    source : str, path, DataFrame or networkx graph
+        A string is a catalogue name or a file with a row for each event.
+    columns : tuple, optional
+        (u, v, time), by name or position.
+    kind, header, separator, where, missing, encoding : optional
+        As for `load`.
+    time_format : str, optional
+        As for `strptime`, such as "%d/%m/%Y". Needed only where the dates are in doubt.
 
-    >>> load_events("collegemsg-minutes").n_events
-    59835
+    Returns
+    -------
+    Events
+        In order of time.
+
+    Examples
+    --------
+    >>> events = lpr.load_events("collegemsg-minutes")
+    >>> events.n_nodes, events.n_events, events.when(events.t[0])
+    (1899, 59835, '2004-04-15 14:56')
     """
     options = Options(True, columns, header, None, separator, where, missing, time_format, encoding)
     return cast(Events, _read(source, kind, options))
@@ -82,7 +128,28 @@ def load_any(
     nodes: Any = None,
     **options: Any,
 ) -> Network | Events:
-    """Events if the source evidently has times, and otherwise a network."""
+    """Read events if the source evidently has times, and otherwise a network.
+
+    Parameters
+    ----------
+    source : str, path, DataFrame, graph, matrix or list of pairs
+        As for `load`.
+    temporal : bool, optional
+        True insists on times, and False leaves a file's times unread.
+    kind, nodes : optional
+        As for `load`. Events take no `nodes`.
+    **options
+        Any other argument of `load` or `load_events`.
+
+    Returns
+    -------
+    Network or Events
+
+    Examples
+    --------
+    >>> [type(lpr.load_any(name)).__name__ for name in ("karate", "collegemsg-minutes")]
+    ['Network', 'Events']
+    """
     reading = Options(temporal, attributes=nodes is not False, **options)
     found = _read(source, kind, reading)
     if isinstance(found, Network):

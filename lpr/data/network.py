@@ -21,9 +21,32 @@ from lpr.errors import InputError
 class Network(Labelled):
     """An undirected, directed or two-mode network. Make one with `lpr.load`.
 
-    The links from x go to `indices[indptr[x]:indptr[x + 1]]`, in increasing order, and `weights`
-    runs beside `indices`. The two are unsigned, which spares kernels a test at every look-up.
     All arrays are read-only, since every method reads the same ones.
+
+    Attributes
+    ----------
+    nodes : Index
+        The labels. Arrays refer to a node by its position here.
+    left, right : Index
+        The labels of a two-mode network's sides. The left ones come first in `nodes`.
+    kind : {"undirected", "directed", "two-mode"}
+    n_nodes, n_links, n_non_links : int
+    degree : array of int
+    adjacency, weighted_adjacency : sparse array
+    attributes : DataFrame
+        A row for each node, by position.
+    indptr, indices, weights : array
+        The links from x go to `indices[indptr[x]:indptr[x + 1]]`, in increasing order, and
+        `weights` runs beside `indices`. The first two are unsigned, which spares kernels a test at
+        every look-up.
+
+    Examples
+    --------
+    >>> net = lpr.load([("ann", "bob"), ("bob", "eve")])
+    >>> list(net.nodes), net.degree
+    (['ann', 'bob', 'eve'], array([1, 2, 1]))
+    >>> net.labelled(*net.links()).tolist()
+    [['ann', 'bob'], ['bob', 'eve']]
     """
 
     nodes: pd.Index

@@ -19,7 +19,30 @@ def link_folds(net: Network, folds: int, seed: int, repeat: int = 0) -> list[tup
 
 
 def sample_non_links(net: Network, size: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """Distinct unlinked pairs of positions, drawn uniformly. Where there are no more, all."""
+    """Draw distinct unlinked pairs, uniformly.
+
+    Parameters
+    ----------
+    net : Network
+        Its kind says which pairs could be links.
+    size : int
+        How many to draw. Where there are no more than that, all are returned.
+    rng : numpy.random.Generator
+        The source of randomness.
+
+    Returns
+    -------
+    u, v : array of int
+        The pairs' ends, as positions in `net.nodes`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> net = lpr.load([("ann", "bob"), ("bob", "eve")])
+    >>> u, v = lpr.sample_non_links(net, 1, np.random.default_rng(0))
+    >>> net.labelled(u, v).tolist()
+    [['ann', 'eve']]
+    """
     # Draw spares for the pairs that turn out to be links, and more if those run out.
     wanted = size + min(net.n_links, 100 + 2 * size * net.n_links // max(net.n_non_links, 1))
     while True:

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from lpr.compute import Ints
+from lpr.data.labels import TEXT
 from lpr.errors import InputError
 
 ID_NAME = re.compile(r"(node|vertex)?(id|label|name)|node|vertex|index|(unnamed\d+)?")
@@ -43,7 +44,7 @@ def is_id(column: pd.Series) -> bool:
     name = str(column.name)
     if ID_NAME.fullmatch(re.sub(r"[\W_]", "", name.casefold())):
         return True
-    return bool(ID_ENDING.search(name)) and column.dropna().astype("str").is_unique
+    return bool(ID_ENDING.search(name)) and column.dropna().astype(TEXT).is_unique
 
 
 def sparse_table(matrix: Any, names: Any = None) -> pd.DataFrame:
@@ -123,7 +124,7 @@ def _unpacked(column: pd.Series) -> pd.DataFrame:
         return _vectors(known, all(is_vector)).add_prefix(f"{column.name} ").reindex(column.index)
     is_number = all(isinstance(cell, int | float | np.number | np.bool_) for cell in known)
     is_number &= not isinstance(column.dtype, pd.CategoricalDtype)
-    return known.astype(float if is_number else "str").reindex(column.index).to_frame()
+    return known.astype(float if is_number else TEXT).reindex(column.index).to_frame()
 
 
 def _vectors(cells: pd.Series, all_vectors: bool) -> pd.DataFrame:

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpr.compute import Bools, Ints
+from lpr.data.labels import TEXT
 from lpr.data.limits import check_memory, check_size
 from lpr.errors import InputError
 
@@ -51,7 +52,7 @@ class Rows:
 
     def at(self, rows: Ints, columns: Ints) -> pd.Series:
         places = pa.array(self.starts[rows] + columns, mask=columns >= self.widths[rows])
-        words = pd.array(self.cells.take(places).fill_null(""), "str")
+        words = pd.array(self.cells.take(places).fill_null(""), TEXT)
         return pd.Series(words, pd.Index(self.lines[rows], name="line"))
 
 

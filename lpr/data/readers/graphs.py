@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lpr.compute import Ints
-from lpr.data.labels import as_index
+from lpr.data.labels import TEXT, as_index
 from lpr.data.readers.attributes import features
 from lpr.data.readers.listing import LEFT, NO_SIDE, RIGHT, Listing
 from lpr.data.readers.lists import weights
@@ -114,12 +114,12 @@ def _time_name(names: list, options: Options) -> Any:
 def _declared_sides(table: pd.DataFrame, u: Ints, v: Ints) -> tuple[str, Ints | None]:
     """The attribute that gives each node's side, if there is one, and the sides."""
     if "bipartite" in table:  # a projection keeps it, with one value
-        words = table["bipartite"].astype("str").str.lower()
+        words = table["bipartite"].astype(TEXT).str.lower()
         sides, values = pd.factorize(words.replace({word: str(FLAGS[word]) for word in FLAGS}))
         if len(values) == 2:
             return "bipartite", np.where(sides == NO_SIDE, sides, sides ^ (values[0] == "1"))
     if "type" in table and len(u):  # igraph's flag, but a common name for other things too
-        flags = table["type"].astype("str").str.lower().map(FLAGS)
+        flags = table["type"].astype(TEXT).str.lower().map(FLAGS)
         sides = flags.fillna(NO_SIDE).to_numpy(np.int64)
         if flags.notna().all() and (sides[u] != sides[v]).all():
             return "type", sides

@@ -9,14 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpr.compute import Bools, Floats, Ints
-from lpr.data.labels import PLAIN_INTEGER, as_index
+from lpr.data.labels import PLAIN_INTEGER, TEXT, as_index
 from lpr.data.limits import check_size
 from lpr.data.readers.cells import SPACES, Rows
 from lpr.data.readers.columns import Columns
 from lpr.data.readers.listing import Listing
 from lpr.data.readers.options import Options
 from lpr.data.readers.table import Table
-from lpr.data.readers.values import as_seen, is_value, numbers, refuse_first, times
+from lpr.data.readers.values import as_seen, is_value, numbers, parse_dates, refuse_first, times
 from lpr.errors import InputError
 
 NO_NODE = ("NA", "NaN", "nan", "NULL", "null", "None", "#N/A")
@@ -159,7 +159,7 @@ def _factorised(column: pd.Series, is_text: bool) -> tuple[Ints, pd.Index]:
             values = pc.cast(words := pa.array(column), pa.int64())
             if pc.all(pc.equal(pc.cast(values, words.type), words)).as_py():
                 codes, distinct = pd.factorize(np.asarray(values))
-                return codes, pd.Index(pc.cast(distinct, words.type), dtype="str")
+                return codes, pd.Index(pc.cast(distinct, words.type), dtype=TEXT)
     return pd.factorize(column)
 
 
@@ -172,11 +172,11 @@ def _tidy(labels: pd.Index, is_text: bool) -> pd.Index:
             labels.dtype.kind == "f" and (np.abs(labels) < 2**53).all() and (labels % 1 == 0).all()
         )
         return labels.astype(np.int64) if is_whole else labels
-    if labels[0].endswith(".0") and labels.str.fullmatch(rf"({PLAIN_INTEGER})\.0").all():
+    if labels[0].endswith(".0") and labels.str.fullmatch(rf"{PLAIN_INTEGER}\.0").all():
         return labels.str.removesuffix(".0")
-    if labels.str.isascii().all():
+    if pc.all(pc.string_is_ascii(pa.array(labels))).as_py():
         return labels
-    return pd.Index(list(map(as_seen, labels)), dtype="str")
+    return pd.Index(list(map(as_seen, labels)), dtype=TEXT)
 
 
 def _ask_about_missing(table: Table, nodes: pd.Index) -> None:
@@ -196,14 +196,13 @@ def _joined(table: Table, parts: tuple[int, ...]) -> pd.Series:
     if not others:
         return first
     if not str(first.iloc[0]).replace(".0", "").isdecimal():
-        return (first.astype(str) + " " + others[0].astype(str).fillna("")).str.strip()
-    found = {
-        name: numbers(each, name)
-        for name, each in zip(("year", "month", "day"), (first, *others), strict=False)
-    }
-    dates = pd.to_datetime(
-        pd.DataFrame({"day": 1} | found, index=range(len(first))), errors="coerce"
-    ).set_axis(first.index)
+        return (first.astype(TEXT) + " " + others[0].astype(TEXT).fillna("")).str.strip()
+    year, month, *day = map(numbers, (first, *others), ("year", "month", "day"))
+    codes, digits = pd.factorize(
+        10_000 * year + 100 * month + (day[0] if day else 1), use_na_sentinel=False
+    )
+    dates = parse_dates(pd.Series(digits).map("{:08.15g}".format), "%Y%m%d")
+    dates = dates.iloc[codes].set_axis(first.index)
     refuse_first(first, dates.isna(), "the year, month and day make no date.")
     return dates
 

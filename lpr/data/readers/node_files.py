@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lpr.compute import Ints
+from lpr.data.labels import TEXT
 from lpr.data.readers.cells import Rows
 from lpr.data.readers.header import without_repeats
 from lpr.data.readers.values import GAPS, is_number, numbers, refuse_first
@@ -34,7 +35,7 @@ def as_values(words: pd.Series) -> pd.Series:
     packed = known.map(lambda word: re.sub(r"[\s'’]", "", word))
     is_numeric = packed.map(is_number)
     if packed[is_numeric].nunique() <= packed.nunique() / 2:
-        return words.where(words != "").astype("str")
+        return words.where(words != "").astype(TEXT)
     # One slip must not turn a column of measurements into categories.
     why = "{!r} stands among numbers. Mend it, or give nodes= a DataFrame if these are categories."
     refuse_first(known, ~is_numeric, why)

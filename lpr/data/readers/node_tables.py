@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from lpr.data.catalog import ATTRIBUTES, catalog, fetch
+from lpr.data.labels import TEXT
 from lpr.data.readers import formats
 from lpr.data.readers.attributes import is_id, is_sparse, sparse_table
 from lpr.data.readers.cells import split_text
@@ -92,7 +93,7 @@ def _from_file(name: str, data: bytes, labels: pd.Index, encoding: str) -> pd.Da
     for line in listed.index[listed == ""][:1]:
         raise InputError(f"line {line}: the label is missing.")
     values = {name: as_values(each) for name, each in words.items()}
-    return pd.DataFrame(values, words.index).set_axis(pd.Index(listed, dtype="str"))
+    return pd.DataFrame(values, words.index).set_axis(pd.Index(listed, dtype=TEXT))
 
 
 def _label_column(table: pd.DataFrame, labels: pd.Index, may_be_index: bool) -> Any:

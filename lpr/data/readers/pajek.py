@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from lpr.data.labels import TEXT
 from lpr.data.limits import check_size
 from lpr.data.readers.attributes import features
 from lpr.data.readers.listing import LEFT, RIGHT, Listing
@@ -73,7 +74,7 @@ def with_labels(listing: Listing, labels: dict[int, str]) -> Listing:
     for i in shared:
         while (sides[i], words[i]) in uses:
             words[i] += f" #{i + 1}"
-    listing = replace(listing, nodes=pd.Index(words, dtype="str"), from_text=True)
+    listing = replace(listing, nodes=pd.Index(words, dtype=TEXT), from_text=True)
     note = f"{len(shared)} nodes share a label with another, so their numbers are added, as in "
     return listing.noting(note + repr(words[shared[0]])) if shared else listing
 

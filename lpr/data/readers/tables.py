@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lpr.data.labels import as_index
+from lpr.data.labels import TEXT, as_index
 from lpr.data.readers.cells import SPACES, Rows, split_text
 from lpr.data.readers.columns import Columns, choose_columns
 from lpr.data.readers.header import under_header
@@ -131,7 +131,7 @@ def _read_matrix(table: Table, has_names: bool) -> Listing:
             raise InputError(
                 f"The header names {len(table.header)} columns, and the rows have more."
             )
-        columns = pd.Index(table.header[-entries.shape[1] :], dtype="str")
+        columns = pd.Index(table.header[-entries.shape[1] :], dtype=TEXT)
     if len(table) == entries.shape[1] and (rows is None or columns is None):
         is_numbered = table.header is None or columns is None
         rows = columns = (
@@ -139,7 +139,7 @@ def _read_matrix(table: Table, has_names: bool) -> Listing:
         )
     if isinstance(table.body, Rows):
         rows, columns = (
-            pd.Index(map(str, range(size)), dtype="str") if each is None else each
+            pd.RangeIndex(size).astype(TEXT) if each is None else each
             for each, size in zip((rows, columns), entries.shape, strict=True)
         )
     listing = _matrix(entries, pd.RangeIndex(len(table)) if rows is None else rows, columns)

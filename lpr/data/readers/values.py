@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lpr.compute import Floats, Ints
+from lpr.data.labels import TEXT
 from lpr.errors import InputError
 
 NUMBER = re.compile(r"[+-]?(\d[\d.,]*|[.,]\d+)([eE][+-]?\d+)?")
@@ -18,6 +19,8 @@ DATE = re.compile(rf"(?i)\d{{4}}[./-]\d\d?[./-]\d|\d{{4}}-\d\d$|{DAY_AND_MONTH}|
 CLOCK = re.compile(r"(?i)\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?")
 CLOCK_FORMATS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
 NAMED_ZONE = r"\b(?:[A-Z]{1,2}[SD]T|[CEW]ET)\b"  # each can mean several
+FAR_YEAR = r"(?:^|\D)(?:0\d|1[0-6]|2[2-9]|[3-9]\d)\d\d"
+FOUR_CENTURIES = np.timedelta64(146_097, "D")
 DATES_IN_DIGITS = {6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 GAPS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A", "-")
 TRUTHS = {"True": 1, "TRUE": 1, "true": 1, "False": 0, "FALSE": 0, "false": 0}
@@ -78,7 +81,7 @@ def _with_marks(words: pd.Series) -> pd.Series:
 
 def _distinct(column: pd.Series) -> tuple[Ints, pd.Series]:
     """Each cell's number, and the different words, indexed by where each first stands."""
-    codes, words = pd.factorize(column.astype("str").fillna(""))
+    codes, words = pd.factorize(column.astype(TEXT).fillna(""))
     firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
     return codes, pd.Series(words.str.strip(), column.index[firsts])
 
@@ -95,12 +98,12 @@ def times(column: pd.Series, time_format: str | None) -> tuple[Floats, bool]:
         found = numbers(column, "time")
         for digits, form in DATES_IN_DIGITS.items():
             if 19 <= found.min() / 10 ** (digits - 2) <= found.max() / 10 ** (digits - 2) < 21:
-                dates = _parse(pd.Series(found).map("{:.15g}".format), form)
+                dates = parse_dates(pd.Series(found).map("{:.15g}".format), form)
                 if dates.notna().all():
                     return _seconds(dates), True
         return found, False
     codes, text = _distinct(column)
-    dates = _parse(text, time_format) if time_format else _guess_dates(text)
+    dates = parse_dates(text, time_format) if time_format else _guess_dates(text)
     why = "cannot read the time {!r}. State its form, as in time_format='%d/%m/%Y %H:%M'."
     refuse_first(text, dates.isna(), why)
     # pandas takes 65 for 2065. Where a year has two digits, it is the latest that has begun.
@@ -115,16 +118,16 @@ def _guess_dates(text: pd.Series) -> pd.Series:
         # JavaScript's GMT+0200 is ahead of Greenwich, and pandas would put it behind.
         text = text.str.replace(r"(?:GMT|UTC)([+-]\d+)( \(.*\))?", r"\1", regex=True)
         is_known = text.str.match(NAMED_MONTH, case=False) & ~text.str.contains(NAMED_ZONE)
-        return _parse(text.where(is_known), "mixed")
+        return parse_dates(text.where(is_known), "mixed")
     if not re.match(DAY_AND_MONTH, text.iloc[0]):
-        return _parse(text.str.removesuffix(" UTC"), "ISO8601")
+        return parse_dates(text.str.removesuffix(" UTC"), "ISO8601")
     parts = text.str.extract("^" + DAY_AND_MONTH).dropna()
     first, second = parts[0].map(int), parts[2].map(int)
     mark, year = parts[1].iloc[0], "%Y" if len(parts[3].iloc[0]) == 4 else "%y"
     day_first, month_first = mark.join(["%d", "%m", year]), mark.join(["%m", "%d", year])
     if max(first.max(), second.max()) <= 12 and (first != second).any():
         clock = next(
-            (c for c in CLOCK_FORMATS if _parse(text[:1], day_first + c).notna().all()), ""
+            (c for c in CLOCK_FORMATS if parse_dates(text[:1], day_first + c).notna().all()), ""
         )
         why = (
             "day and month cannot be told apart in {!r}. State the format: "
@@ -135,18 +138,40 @@ def _guess_dates(text: pd.Series) -> pd.Series:
         why = "the year may be first or last in {!r}. State it, as in time_format='%y/%m/%d'."
         refuse_first(text, True, why)
     date = day_first if first.max() > 12 else month_first
-    dates = _parse(text, date)
+    dates = parse_dates(text, date)
     for clock in CLOCK_FORMATS[1:]:
         missing = dates.isna().to_numpy()
-        dates[missing] = _parse(text[missing], date + clock).array
+        dates[missing] = parse_dates(text[missing], date + clock).array
     return dates
 
 
-def _parse(text: pd.Series, time_format: str) -> pd.Series:
-    try:
-        return pd.to_datetime(text, format=time_format, errors="coerce", utc=True).dt.as_unit("us")
-    except (ValueError, re.error) as error:
-        raise InputError(f"time_format={time_format!r} cannot be used: {error}") from None
+def parse_dates(text: pd.Series, time_format: str) -> pd.Series:
+    """In UTC, with NaT for what does not fit the format."""
+    text = text.astype(TEXT)
+    dates = _instants(text, time_format)
+    # pandas 2 reads only the years 1678 to 2261, but the calendar repeats every 400 years.
+    is_far = np.isnat(dates) & text.str.contains(FAR_YEAR, na=False).to_numpy(bool)
+    if is_far.any():
+        parts = text[is_far].str.extract(r"(.*?)([0-9]{4})(.*)")
+        years = parts[1].to_numpy(np.int64)
+        cycles = (years - 1800) // 400
+        near = years - 400 * cycles
+        moved = _instants(parts[0] + near.astype(str).astype(object) + parts[2], time_format)
+        was_year = (years > 0) & np.isin(pd.DatetimeIndex(moved).year - near, (-1, 0, 1))
+        dates[is_far] = np.where(was_year, moved + cycles * FOUR_CENTURIES, dates[is_far])
+    return pd.Series(pd.DatetimeIndex(dates, tz="UTC"), text.index)
+
+
+def _instants(text: pd.Series, time_format: str) -> np.ndarray:
+    dates = np.empty(len(text), "datetime64[us]")
+    has_zone = text.str.contains(r"\d[T ]\d.*[Z+-]", na=False).to_numpy(bool)
+    for rows in has_zone, ~has_zone:  # apart, or pandas 2 would lend one row's zone to the next
+        try:
+            found = pd.to_datetime(text[rows], format=time_format, errors="coerce", utc=True)
+        except (ValueError, re.error) as error:
+            raise InputError(f"time_format={time_format!r} cannot be used: {error}") from None
+        dates[rows] = found.to_numpy(dates.dtype)
+    return dates
 
 
 def _seconds(dates: pd.Series) -> Floats:
