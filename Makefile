@@ -1,7 +1,8 @@
 BIN := $(CURDIR)/.venv/bin
 READY := .venv/.ready
 PEERS := benchmarks/.peers
-CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+# The redirection makes GNU Make 4.2 start a shell, without which there is no `command`.
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool) 2>/dev/null)))
 
 .PHONY: run paper test benchmarks peers
 

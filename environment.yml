@@ -1,7 +1,6 @@
 name: lpr
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - jupyterlab=4.6
@@ -19,7 +18,7 @@ dependencies:
   - numba=0.68
   - gensim=4.4
   - joblib=1.6
-  - openpyxl=3.1
+  - openpyxl=3.1.5
   - pyarrow=25
   - webencodings=0.5
   - pooch=1.9

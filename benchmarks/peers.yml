@@ -1,7 +1,6 @@
 # The rivals' own environment. None of these is a dependency of lpr.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - graph-tool-base=2.98
