@@ -13,9 +13,11 @@ from lpr.errors import InputError, check_choice, unknown
 
 PLAIN_INTEGER = r"(?:0|-?[1-9][0-9]*)"  # grouped, or pandas 2's fullmatch would take 007
 
-# Arrow strings with NaN in the gaps. pandas 3 calls them "str", and each pandas 2 something else.
-with pd.option_context("future.infer_string", True):
-    TEXT = pd.Index([""]).dtype
+# Arrow strings with NaN in the gaps, which is what "str" means from pandas 3 on.
+try:
+    TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
+except TypeError:  # pandas 2.2
+    TEXT = pd.StringDtype("pyarrow_numpy")
 
 
 class Labelled:
