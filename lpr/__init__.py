@@ -7,6 +7,7 @@ from lpr.data.network import Network
 from lpr.data.sampling import sample_non_links
 from lpr.errors import InputError
 from lpr.evaluation.comparison import compare
+from lpr.evaluation.explanation import explain
 from lpr.evaluation.fitting import fit
 from lpr.evaluation.forecasting import backtest, forecast
 from lpr.evaluation.metrics import rank_metrics
@@ -14,6 +15,7 @@ from lpr.evaluation.prediction import recommend, score, top_links
 from lpr.evaluation.ranks import rank_methods
 from lpr.evaluation.static import evaluate, split
 from lpr.evaluation.stream import evaluate_stream
+from lpr.evaluation.trial import evaluate_lists
 from lpr.evaluation.windows import evaluate_snapshots
 from lpr.indices import NINE, SEVENTEEN
 from lpr.indices.distance import components
@@ -44,8 +46,10 @@ __all__ = [
     "components",
     "domains",
     "evaluate",
+    "evaluate_lists",
     "evaluate_snapshots",
     "evaluate_stream",
+    "explain",
     "fit",
     "forecast",
     "ipopt_path",

@@ -1,11 +1,11 @@
 """The `lpr` command: run the notebooks, or fetch the data."""
 
 import argparse
-import json
 import sys
 from pathlib import Path
 from typing import Any
 
+from lpr.agreement import report
 from lpr.data.catalog import ATTRIBUTES, COLLECTION, catalog, data_folder, fetch
 from lpr.data.collection import load_collection
 from lpr.data.loading import load_any
@@ -57,23 +57,15 @@ def _run(options: argparse.Namespace) -> int:
     if not options.in_place and (out / "notebooks").resolve() in sources:
         raise InputError(f"--out {out} would overwrite the notebooks. Choose another folder.")
     try:
-        written = run(
-            notebooks, {name: _value(text) for name, text in options.p}, out, options.bundled
-        )
+        written = run(notebooks, dict(options.p), out, options.bundled)
     except NotebookError as error:
         return _fail(error)
     if len(notebooks) == 1:
         print(*written, sep="\n")
     print(f"The results are in {out.resolve()}: see notebooks/, figures/ and data/results/.")
+    if options.in_place:
+        print(report(written))
     return 0
-
-
-def _value(text: str) -> Any:
-    """A number, true, false, null or a list as JSON writes it. Anything else is text."""
-    try:
-        return json.loads(text.lower() if text in ("True", "False") else text)
-    except ValueError:
-        return text
 
 
 def _data(options: argparse.Namespace) -> int:

@@ -139,6 +139,56 @@ def draw(
     ax.set_axis_off()
 
 
+def draw_predictions(net: Network, pairs: pd.DataFrame, ax: Axes, around: int = 40) -> None:
+    """Predicted links as dashed lines, among the nodes that are linked to most of their ends."""
+    import networkx as nx
+
+    u, v = net.pair_positions(pairs)
+    ends = np.union1d(u, v)
+    touched = net.undirected.adjacency[ends].sum(axis=0)
+    touched[ends] = 0
+    near = np.argsort(-touched, kind="stable")[:around]
+    members = np.union1d(ends, near[touched[near] > 0])
+    shown = net.subnetwork(members)
+    graph = nx.Graph(shown.to_networkx())
+    node = dict(zip(members, graph, strict=True))
+    predicted = [(node[x], node[y]) for x, y in zip(u, v, strict=True)]
+    graph.add_edges_from(predicted)
+    # Unlike a spring layout, this leaves room for labels within a dense group.
+    layout = nx.kamada_kawai_layout(nx.compose(graph, _bridges(graph)), weight=None)
+    draw(shown, ax, layout, marked=[node[x] for x in ends])
+    line = {"arrowstyle": "->" if net.kind == "directed" else "-", "shrinkA": 5, "shrinkB": 5}
+    for x, y in predicted:
+        ax.annotate("", layout[y], layout[x], arrowprops=line | {"color": RED, "ls": "--", "lw": 2})
+    above: dict[str, Any] = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
+    card = {"color": "white", "alpha": 0.8, "pad": 0.5}
+    for x in ends if shown.n_nodes > 15 else ():  # `draw` has named those of a small network
+        label = str(net.nodes[x])[:18]
+        ax.annotate(label, layout[node[x]], fontsize=8, parse_math=False, bbox=card, **above)
+
+
+def _bridges(graph: Any) -> Any:
+    """Links that join its components in a row, so that a layout keeps them near each other."""
+    import networkx as nx
+
+    order = {node: i for i, node in enumerate(graph)}
+    return nx.path_graph(
+        [max(part, key=order.__getitem__) for part in nx.connected_components(graph)]
+    )
+
+
+def hits(table: pd.DataFrame, ax: Axes) -> None:
+    """One list's rows of `lpr.evaluate_lists`. A line that reaches the leader's hits is a tie."""
+    most = table.hits.max()
+    for row, each in enumerate(table.itertuples()):
+        ax.plot([most + each.low, most + each.high], [row, row], color=colour(each.method))
+        ax.plot(each.hits, row, "o", color=colour(each.method), markersize=5)
+    ax.plot(table.chance, range(len(table)), "x", color="black", label="as many random pairs")
+    ax.axvline(most, color="black", linewidth=0.6)
+    ax.set_yticks(range(len(table)), table.method, parse_math=False)
+    ax.set(xlabel="held-out links found", ylim=(len(table) - 0.5, -0.5))
+
+
 def heat_map(table: pd.DataFrame, ax: Axes, low: float, high: float, cmap: str = "Blues") -> Any:
     """A table as shaded cells, each with its value."""
     image = ax.imshow(table.to_numpy(float), cmap=cmap, vmin=low, vmax=high, aspect="auto")

@@ -17,8 +17,9 @@ import papermill
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 
-from lpr.errors import InputError, unknown
-from lpr.paths import ROOT, replacing
+from lpr.errors import unknown
+from lpr.paths import ROOT, check_writable, replacing
+from lpr.study import source_name
 
 NOTEBOOKS = ROOT / "notebooks"
 TEXT = r"'[^']*'|\"[^\"]*\""
@@ -43,22 +44,26 @@ def find_notebooks(wanted: list[str]) -> list[Path]:
     return [known.get(name, Path(name)) for name in wanted] or every
 
 
-def run(notebooks: list[Path], parameters: dict[str, Any], out: Path, bundled: bool) -> list[Path]:
+def run(notebooks: list[Path], parameters: dict[str, str], out: Path, bundled: bool) -> list[Path]:
     """Run each notebook with those parameters that it has, and return the files written."""
     accepted = {path: papermill.inspect_notebook(str(path)) for path in notebooks}
     known = sorted({name for names in accepted.values() for name in names})
     for name in parameters:
         if name not in known:
             raise unknown("parameter", name, known, f"These notebooks take {', '.join(known)}.")
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write to {out}: {error.strerror}.") from None
+    check_writable(out, "notebooks", "figures", "data/results")
     written = []
     for path in notebooks:
-        own = {name: value for name, value in parameters.items() if name in accepted[path]}
+        own = {
+            name: _value(text, accepted[path][name]["default"])
+            for name, text in parameters.items()
+            if name in accepted[path]
+        }
+        name = path.name
+        if "source" in own and out != ROOT:  # so that another file's run does not replace it
+            name = f"{path.stem}_{source_name(own['source'], own.get('where'))}.ipynb"
         with TemporaryDirectory() as folder:
-            _execute(path, own, bundled, Path(folder))
+            _execute(path, own, bundled, Path(folder), name)
             for file in sorted(each for each in Path(folder).rglob("*") if each.is_file()):
                 written.append(out / file.relative_to(folder))
                 with replacing(written[-1]) as draft:
@@ -66,12 +71,26 @@ def run(notebooks: list[Path], parameters: dict[str, Any], out: Path, bundled: b
     return written
 
 
-def _execute(path: Path, parameters: dict[str, Any], bundled: bool, staging: Path) -> None:
+def _value(text: str, default: str) -> Any:
+    """A number, true, false, null or a list as JSON writes it. Anything else is text.
+
+    Where the notebook's default is text, 2024 is text too, such as a file's name.
+    """
+    try:
+        value = json.loads(text.lower() if text in ("True", "False") else text)
+    except ValueError:
+        return text
+    return text if isinstance(value, int | float) and re.match(TEXT, default) else value
+
+
+def _execute(
+    path: Path, parameters: dict[str, Any], bundled: bool, staging: Path, name: str
+) -> None:
     notebook = nbformat.read(path, as_version=4)
     notebook.cells = [cell for cell in notebook.cells if not _is_injected(cell)]
     if bundled:
         parameters = dict(notebook.metadata.get("bundled", {})) | parameters
-    target = staging / "notebooks" / path.name
+    target = staging / "notebooks" / name
     target.parent.mkdir()
     nbformat.write(notebook, target)
     logging.getLogger("papermill").setLevel(logging.ERROR)

@@ -1,6 +1,8 @@
 """What the notebooks share: their parameters, the printed figures, and where results go."""
 
+import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,7 +12,7 @@ import pandas as pd
 
 from lpr.errors import check_choice
 from lpr.parallel import run_jobs
-from lpr.paths import ROOT, replacing
+from lpr.paths import ROOT, check_writable, replacing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 LATEX = {letter: "\\" + letter for letter in "&%$#_{}"}
@@ -20,6 +22,22 @@ LATEX |= {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasci
 def output_folder() -> Path:
     """`lpr run` names the folder. Elsewhere it is `runs`, so that no committed file is touched."""
     return Path(os.environ.get("LPR_OUTPUT", "runs"))
+
+
+def check_output() -> None:
+    check_writable(output_folder(), "figures", "data/results")
+
+
+def source_name(source: Any, where: Any = None) -> str:
+    """What a source's results are named after. Files of one name differ in their checksum."""
+    path = Path(str(source)).expanduser()
+    name = re.sub(r"[^\w-]+", "-", path.stem if path.is_file() else path.name)[:50]
+    if not path.is_file():
+        return name
+    with path.open("rb") as file:
+        checksum = hashlib.file_digest(file, "sha256")
+    checksum.update(str(where or "").encode())  # one file can hold several networks
+    return f"{name}-{checksum.hexdigest()[:8]}"
 
 
 def names(parameter: Any) -> list[str]:
@@ -46,6 +64,8 @@ def reading_options(columns: Any, **others: Any) -> dict[str, Any]:
     }
     if isinstance(nodes := others.get("nodes"), str) and not os.path.exists(nodes) and "," in nodes:
         others["nodes"] = tuple(name or None for name in names(nodes))  # one for each side
+    if isinstance(nodes, int | float):  # a file's name, which papermill took for a number
+        others["nodes"] = str(nodes)
     if str(others.get("missing")).lower() == "false":
         flags["missing"] = False
     return {"columns": columns} | others | flags

@@ -7,7 +7,7 @@ from typing import Any, cast
 from lpr.data.catalog import catalog
 from lpr.data.events import Events
 from lpr.data.network import Network
-from lpr.data.readers.building import DIRECTION_DROPPED, build
+from lpr.data.readers.building import DECLARED, DIRECTION_DROPPED, build
 from lpr.data.readers.files import naming
 from lpr.data.readers.joining import with_attributes
 from lpr.data.readers.named import read_named
@@ -166,15 +166,15 @@ def load_any(
 
 def _read(source: Any, kind: str | None, options: Options) -> Network | Events:
     if kind is not None:
-        check_choice("kind", kind, KINDS)
+        check_choice("kind", kind, (*KINDS, DECLARED))
     found: Network | Events
     if isinstance(source, Network | Events):
         found = source if options.attributes else _without_attributes(source)
-        if kind is not None and kind != source.kind:
+        if kind in KINDS and kind != source.kind:
             found = replace(build(from_loaded(found, kind), kind), name=source.name)
     elif isinstance(source, str) and source in catalog().index:
         listing = read_named(source, options.attributes)
-        found = replace(build(listing, kind or catalog().kind[source]), name=source)
+        found = replace(build(listing, kind if kind in KINDS else catalog().kind[source]), name=source)
     elif isinstance(source, str | os.PathLike):
         with naming(path := existing_file(source)):
             found = replace(build(read_file(path, options), kind), name=path.name)

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from lpr.compute import Ints
+from lpr.data.events import Events
 from lpr.data.loading import load_events
+from lpr.data.network import Network
 from lpr.errors import InputError, check_count
 from lpr.evaluation.fitting import fit_all
-from lpr.evaluation.horizon import read_horizon
+from lpr.evaluation.horizon import Horizon, read_horizon
 from lpr.evaluation.metrics import ranks
 from lpr.evaluation.prediction import ranked_table
 from lpr.predictors.protocol import Model
@@ -65,15 +67,8 @@ def backtest(
     check_count("k", k, 1)
     check_kind(chosen, events.kind)
     horizon = read_horizon(events, horizon)
-    cut = horizon.opens(events, 1)
-    past, last = events.before(cut), events.between(cut, np.inf)
-    if len(past.t) == 0:
-        raise InputError("There are no events before the last period. Choose a shorter horizon.")
-    if new_only:
-        last = last.take(~past.network().linked(last.u, last.v))
-    members, truth, tables = past.known_nodes(), last.network(), []
-    past = past.among(members)
-    sources = past.space.sources
+    past, members, truth = last_period(events, horizon, new_only)
+    sources, tables = past.space.sources, []
     nodes = {"node": past.labels(sources), "partners": truth.out_degree[members[sources]]}
     for label, method in chosen.items():
         (model,) = fit_all(past, {label: method}, seed, horizon)
@@ -83,6 +78,18 @@ def backtest(
         columns = {"method": [label] * len(sources), **nodes, "hits": hits, "precision": hits / k}
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables, ignore_index=True)
+
+
+def last_period(events: Events, horizon: Horizon, new_only: bool) -> tuple[Events, Ints, Network]:
+    """The events before it on their own nodes, those nodes' positions, and its network."""
+    cut = horizon.opens(events, 1)
+    past, last = events.before(cut), events.between(cut, np.inf)
+    if len(past.t) == 0:
+        raise InputError("There are no events before the last period. Choose a shorter horizon.")
+    if new_only:
+        last = last.take(~past.network().linked(last.u, last.v))
+    members = past.known_nodes()
+    return past.among(members), members, last.network()
 
 
 def _lists(model: Model, sources: Ints, k: int, new_only: bool, seed: int) -> tuple[Ints, Best]:

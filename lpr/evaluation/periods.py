@@ -1,11 +1,12 @@
 """Teach a temporal method on the last periods of the events, so that it can score the next."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from lpr.compute import Floats
+from lpr.compute import T
 from lpr.data.events import Events, snapshot
 from lpr.data.network import Network
 from lpr.errors import InputError
@@ -34,12 +35,16 @@ def fit_for_next_period(
         training = TrainingSet(now, np.empty(0, bool))
     scorer = method.fit(training, seed)
     latest = events.between(horizon.opens(events, 1), np.inf).network()
-    return Scorer(partial(_score_now, scorer, now), guides=(latest.undirected,))
+    return Scorer(
+        partial(_ask_now, scorer, now),
+        guides=(latest.undirected,),
+        contributions=scorer.contributions and partial(_ask_now, scorer.contributions, now),
+    )
 
 
-def _score_now(scorer: Scorer, now: Queries, pairs: Pairs) -> Floats:
+def _ask_now(answer: Callable[[Queries], T], now: Queries, pairs: Pairs) -> T:
     u, v = now.events.space.spelled(pairs.u, pairs.v)
-    return scorer(replace(now, u=u, v=v))
+    return answer(replace(now, u=u, v=v))
 
 
 def _known_at(events: Events, horizon: Horizon, periods_ago: float) -> Queries:

@@ -71,7 +71,9 @@ def recommend(
     return ranked_table(model, best, ranks(counts))
 
 
-def top_links(net: Any, method: Any = None, n: int = 100, seed: int = 0) -> pd.DataFrame:
+def top_links(
+    net: Any, method: Any = None, n: int = 100, seed: int = 0, new_only: bool = True
+) -> pd.DataFrame:
     """The n likeliest missing links of the whole network, each once: u, v, rank and score.
 
     Ties and "no evidence" are as in `recommend`. Given events, these are pairs that have not met.
@@ -86,7 +88,8 @@ def top_links(net: Any, method: Any = None, n: int = 100, seed: int = 0) -> pd.D
         net = load(net)
         method = DEFAULTS[net.kind]
     (model,) = fit_all(net, one_method(method, isinstance(net, Events)), seed)
-    best = best_overall(model, non_links(model.net, model.net), n, seed)
+    skip = model.net if new_only else model.net.without_links()
+    best = best_overall(model, non_links(model.net, skip), n, seed)
     return ranked_table(model, best, 1 + np.arange(len(best.u)), ends=("u", "v"))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from lpr.compute import Floats
 from lpr.data.network import Network
-from lpr.data.space import DIRECTED, ONE_MODE
+from lpr.data.space import DIRECTED, KINDS, ONE_MODE
 from lpr.indices import (
     communities,
     diffusion,
@@ -20,6 +20,7 @@ from lpr.indices import (
     weighted,
 )
 from lpr.indices.pairs import Pairs, Term, one
+from lpr.indices.patterns import Walk
 from lpr.indices.tags import PATHS, Tags
 
 Formula = Callable[[Pairs], Floats]
@@ -42,8 +43,8 @@ def _sum_of(term: Term) -> Tags:
     return _within_two_hops(term, is_sum=True)
 
 
-def _directed(hops: int | None) -> Tags:
-    return Tags((DIRECTED,), hops=hops, no_evidence=0.0)
+def _sum_over(walk: Walk, kinds: tuple[str, ...] = (DIRECTED,), hops: int | None = None) -> Tags:
+    return Tags(kinds, hops=hops, no_evidence=0.0, walk=walk, is_sum=True)
 
 
 _ANY_DISTANCE = Tags(no_evidence=0.0)
@@ -60,8 +61,8 @@ INDICES = {
     "ra": Index("local", local.ra, _sum_of(local.inverse_degree)),
     "pa": Index("local", local.pa, _ANY_DISTANCE),
     "lp": Index("quasi-local", walks.lp, _ANY_DISTANCE),
-    "l3": Index("quasi-local", walks.l3, _ANY_DISTANCE),
-    "lrw": Index("quasi-local", walks.lrw, _ANY_DISTANCE),
+    "l3": Index("quasi-local", walks.l3, _sum_over(walks.L3, KINDS)),
+    "lrw": Index("quasi-local", walks.lrw, Tags(no_evidence=0.0, walk=walks.RANDOM)),
     "srw": Index("quasi-local", walks.srw, _ANY_DISTANCE),
     "sp": Index("global", distance.sp, _ANY_DISTANCE),
     "cosp": Index("global", laplacian.cosp, Tags(no_evidence=-1.0)),
@@ -78,16 +79,20 @@ INDICES = {
     "carcn": Index("clustering", communities.carcn, _within_two_hops(one)),
     "cra": Index("clustering", communities.cra, _within_two_hops(one)),
     "ch2l2": Index("clustering", communities.ch2l2, _within_two_hops(one)),
-    "ch2l3": Index("clustering", communities.ch2l3, Tags(no_evidence=0.0, cost=PATHS)),
+    "ch2l3": Index(
+        "clustering", communities.ch2l3, Tags(no_evidence=0.0, cost=PATHS, walk=walks.L3)
+    ),
     "pwaf": Index("weighted", weighted.pwaf, _within_two_hops(one)),
     "wcn": Index("weighted", weighted.wcn, _within_two_hops()),
     "waa": Index("weighted", weighted.waa, _within_two_hops()),
     "wra": Index("weighted", weighted.wra, _within_two_hops()),
-    "path": Index("directed", directed.path, _directed(hops=2)),
-    "cocitation": Index("directed", directed.cocitation, _directed(hops=2)),
-    "coupling": Index("directed", directed.coupling, _directed(hops=2)),
-    "bifan": Index("directed", directed.bifan, _directed(hops=None)),
-    "reciprocal": Index("directed", directed.reciprocal, _directed(hops=2)),
+    "path": Index("directed", directed.path, _sum_over(directed.PATH, hops=2)),
+    "cocitation": Index("directed", directed.cocitation, _sum_over(directed.COCITATION, hops=2)),
+    "coupling": Index("directed", directed.coupling, _sum_over(directed.COUPLING, hops=2)),
+    "bifan": Index("directed", directed.bifan, _sum_over(directed.BIFAN)),
+    "reciprocal": Index(
+        "directed", directed.reciprocal, Tags((DIRECTED,), hops=2, no_evidence=0.0)
+    ),
 }
 
 NINE = ("cn", "salton", "jaccard", "sorensen", "hpi", "hdi", "lhn", "aa", "ra")  # He et al.'s

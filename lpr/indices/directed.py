@@ -3,16 +3,11 @@
 The examples are in a network of five citations: 0 → 1 → 2 ← 4 → 3 ← 0.
 """
 
-from collections.abc import Sequence
+from lpr.compute import Floats
+from lpr.indices.pairs import Pairs
+from lpr.indices.patterns import Pattern, walk_sum
 
-from scipy import sparse
-
-from lpr.compute import Floats, cached_on_owner
-from lpr.data.network import Network
-from lpr.indices.kernels.products import Sparse, as_arrays
-from lpr.indices.pairs import Pairs, Term, one
-
-ALONG, AGAINST = "→", "←"
+PATH, COCITATION, COUPLING, BIFAN = map(Pattern, ("→→", "←→", "→←", "→←→"))
 
 
 def path(pairs: Pairs) -> Floats:
@@ -21,7 +16,7 @@ def path(pairs: Pairs) -> Floats:
     >>> path(citing(0, 2))
     array([1.])
     """
-    return pattern(pairs, "→→")
+    return walk_sum(pairs, PATH)
 
 
 def cocitation(pairs: Pairs) -> Floats:
@@ -30,7 +25,7 @@ def cocitation(pairs: Pairs) -> Floats:
     >>> cocitation(citing(1, 3))
     array([1.])
     """
-    return pattern(pairs, "←→")
+    return walk_sum(pairs, COCITATION)
 
 
 def coupling(pairs: Pairs) -> Floats:
@@ -39,7 +34,7 @@ def coupling(pairs: Pairs) -> Floats:
     >>> coupling(citing(0, 4))
     array([1.])
     """
-    return pattern(pairs, "→←")
+    return walk_sum(pairs, COUPLING)
 
 
 def bifan(pairs: Pairs) -> Floats:
@@ -48,7 +43,7 @@ def bifan(pairs: Pairs) -> Floats:
     >>> bifan(citing(4, 1))
     array([1.])
     """
-    return pattern(pairs, "→←→")
+    return walk_sum(pairs, BIFAN)
 
 
 def reciprocal(pairs: Pairs) -> Floats:
@@ -58,17 +53,3 @@ def reciprocal(pairs: Pairs) -> Floats:
     array([1.])
     """
     return pairs.original.linked(pairs.v, pairs.u) * 1.0
-
-
-def pattern(pairs: Pairs, arrows: Sequence[str], toll: Term = one) -> Floats:
-    """The walks from x to y whose two or three links point so, each weighing its tolls."""
-    net, (*outward, last) = pairs.original, arrows
-    # The last step is taken back from y, so its arrow is read the other way.
-    back = _step(net, ALONG if last == AGAINST else AGAINST, one)
-    return pairs.product(*(_step(net, arrow, toll) for arrow in outward), back)
-
-
-@cached_on_owner
-def _step(net: Network, arrow: str, toll: Term) -> Sparse:
-    links = net if arrow == ALONG else net.reverse
-    return as_arrays(links.adjacency @ sparse.diags_array(toll(net.undirected)))

@@ -30,7 +30,7 @@ class Pairs:
     def _start(self, net: Network, v: Ints, terms: Iterable[Term]) -> None:
         self.original, self.net, self.v = net, net.undirected, np.ascontiguousarray(v)
         self.terms = tuple(dict.fromkeys(terms))
-        self.sums: dict[Term, Floats] = {}
+        self.sums: dict[Any, Floats] = {}  # by term or by walk
         self.cache: dict = {}
 
     def __len__(self) -> int:

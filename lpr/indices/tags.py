@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from lpr.data.space import KINDS
 from lpr.indices.pairs import Term
+from lpr.indices.patterns import Walk
 
 # The work of scoring one pair, in steps along a link. It decides when all pairs can be ranked.
 FORMULA, PATHS, FUNCTION, CLASSIFIER = 10, 200, 2500, 25_000
@@ -19,4 +20,5 @@ class Tags:
     cost: int = FORMULA
     thread_safe: bool = True
     terms: tuple[Term, ...] = ()  # the sums over common neighbours that it reads
-    is_sum: bool = False  # is the score just the sum of its one term?
+    walk: Walk | None = None  # if every pair that no such walk joins scores 0
+    is_sum: bool = False  # is the score just the sum of its one term, or over its walks?

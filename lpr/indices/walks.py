@@ -5,7 +5,16 @@ import numpy as np
 from lpr.compute import Floats
 from lpr.data.network import Network
 from lpr.indices.local import cn, inverse_degree, ra
-from lpr.indices.pairs import Pairs, Term, one
+from lpr.indices.pairs import Pairs
+from lpr.indices.patterns import EITHER, Pattern, walk_sum
+
+
+def inverse_root_degree(net: Network) -> Floats:
+    return np.sqrt(inverse_degree(net))
+
+
+PLAIN = Pattern(3 * EITHER)
+L3, RANDOM = Pattern(3 * EITHER, inverse_root_degree), Pattern(3 * EITHER, inverse_degree)
 
 
 def lp(pairs: Pairs) -> Floats:
@@ -14,7 +23,7 @@ def lp(pairs: Pairs) -> Floats:
     >>> lp(leaders)
     array([4.7])
     """
-    return cn(pairs) + 0.05 * three_steps(pairs, one)
+    return cn(pairs) + 0.05 * walk_sum(pairs, PLAIN)
 
 
 def l3(pairs: Pairs) -> Floats:
@@ -23,7 +32,7 @@ def l3(pairs: Pairs) -> Floats:
     >>> l3(leaders).round(3)
     array([2.335])
     """
-    return three_steps(pairs, inverse_root_degree)
+    return walk_sum(pairs, L3)
 
 
 def lrw(pairs: Pairs) -> Floats:
@@ -33,7 +42,7 @@ def lrw(pairs: Pairs) -> Floats:
     array([0.0053])
     """
     # q cancels the first step's 1/k, which leaves two equal halves.
-    return three_steps(pairs, inverse_degree) / max(pairs.net.n_links, 1)
+    return walk_sum(pairs, RANDOM) / max(pairs.net.n_links, 1)
 
 
 def srw(pairs: Pairs) -> Floats:
@@ -43,11 +52,3 @@ def srw(pairs: Pairs) -> Floats:
     array([0.0168])
     """
     return (pairs.linked + ra(pairs)) / max(pairs.net.n_links, 1) + lrw(pairs)
-
-
-def inverse_root_degree(net: Network) -> Floats:
-    return np.sqrt(inverse_degree(net))
-
-
-def three_steps(pairs: Pairs, toll: Term) -> Floats:
-    return pairs.walk_sums((toll,), range(3, 4))[0, 0]

@@ -1,6 +1,7 @@
 """The boosted trees that the stack and the forecaster train."""
 
 import pickle
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -55,6 +56,25 @@ class Trees:
 
         with openmp_threads():
             vars(self).update(pickle.loads(state))
+
+
+def contributions(
+    booster: Any, rows: Floats, families: Sequence[str], log_odds: Floats, say: float = 1.0
+) -> dict[str, Floats]:
+    """XGBoost's SHAP values, summed over each family's columns, and the rest of the log-odds.
+
+    `say` is the trees' weight in those log-odds, where a perceptron has the rest.
+    """
+    import xgboost
+
+    with openmp_threads():
+        shap = say * booster.predict(xgboost.DMatrix(rows), pred_contribs=True)[:, :-1]
+    added = {
+        f"trees, from {family}": shap[:, np.equal(families, family)].sum(axis=1, dtype=float)
+        for family in dict.fromkeys(families)
+    }
+    rest = "base rate" if say == 1 else "base rate and perceptron"
+    return added | {rest: log_odds - sum(added.values())}
 
 
 def as_rows(columns: dict[Any, Floats]) -> Floats:

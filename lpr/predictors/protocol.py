@@ -1,7 +1,7 @@
 """The one protocol: a method declares its tags, and fitting it gives a scorer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ class Scorer:
     score: Callable[[Any], Floats]
     note: str = ""  # what a result's `attrs` should say of it
     guides: tuple[Network, ...] = ()  # other networks in which its best pairs are close
+    contributions: Callable[[Any], dict[str, Floats]] | None = None  # to the log-odds, by reason
 
     def __call__(self, batch: Any) -> Floats:
         return self.score(batch)
@@ -64,6 +65,7 @@ class Model:
     scorer: Scorer
     events: Events | None = None  # what it was fitted on, if it needs times
     horizon: Any = None  # and how far it then looks ahead
+    lists: dict = field(default_factory=dict)  # costly ones, which the overall list starts from
 
     def __call__(self, pairs: Pairs) -> Floats:
         if len(pairs) == 0:

@@ -35,17 +35,21 @@ class TopN:
         self.keys: Ints = np.empty(0, np.int64)  # of the pairs, best first
         self.scores: Floats = np.empty(0)
 
+    @property
+    def last(self) -> float:
+        """The score that a pair must reach to join the list."""
+        return self.scores[-1] if len(self.scores) == self.n else -np.inf
+
     def add(self, rows: Rows, scores: Floats) -> None:
-        last = self.scores[-1] if len(self.scores) == self.n else -np.inf
-        at = np.flatnonzero(scores >= last - TIE * abs(last))
+        at = np.flatnonzero(scores >= self.last - TIE * abs(self.last))
         at = at[scores[at] != self.no_evidence] if self.no_evidence is not None else at
         u = rows.sources[np.searchsorted(rows.ends, at, "right")]
-        self._offer(rows.original.space.keys(u, rows.v[at]), scores[at])
+        self.offer(rows.original.space.keys(u, rows.v[at]), scores[at])
 
     def merge(self, later: "TopN") -> None:
-        self._offer(later.keys, later.scores)
+        self.offer(later.keys, later.scores)
 
-    def _offer(self, keys: Ints, scores: Floats) -> None:
+    def offer(self, keys: Ints, scores: Floats) -> None:
         keys, scores = np.r_[self.keys, keys], np.r_[self.scores, scores]
         best = best_first(keys, scores, self.n)
         self.keys, self.scores = keys[best], scores[best]

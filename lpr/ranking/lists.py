@@ -1,5 +1,6 @@
 """The true best lists, or where those cost too much, lists that are checked against them."""
 
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,7 +11,6 @@ from lpr.compute import Floats, Ints, is_among
 from lpr.predictors.protocol import Model
 from lpr.ranking.best import TopK, TopN
 from lpr.ranking.candidates import Candidates
-from lpr.ranking.counts import TIE
 from lpr.ranking.shortlist import Shortlist, shortlist
 from lpr.ranking.sweep import sweep
 
@@ -31,37 +31,42 @@ class Best(NamedTuple):
 def best_per_node(model: Model, candidates: Candidates, k: int, seed: Any) -> tuple[Ints, Best]:
     """How long each source's list is, and the lists."""
     k = min(k, candidates.net.n_nodes)
-    notes: dict[str, Any] = {}
-    if _needs_shortlist(model, candidates):
-        candidates, notes = _checked_shortlist(model, candidates, k, np.random.default_rng(seed))
+    if not _needs_shortlist(model, candidates):
+        return _ranked(model, candidates, k, {})
+    job = k, repr(seed), candidates.skip.n_links, candidates.sources.tobytes()
+    if job not in model.lists:
+        short, notes = _checked_shortlist(model, candidates, k, np.random.default_rng(seed))
+        model.lists.clear()
+        model.lists[job] = _ranked(model, short, k, notes)
+    counts, best = model.lists[job]
+    return counts, deepcopy(best)
+
+
+def _ranked(model: Model, candidates: Candidates, k: int, notes: dict) -> tuple[Ints, Best]:
     job = model, partial(TopK, k, model.tags.no_evidence)
     counts, v, scores = sweep([job], candidates, k if model.tags.is_sum else 0)[0].lists()
     return counts, Best(np.repeat(candidates.sources, counts), v, scores, notes)
 
 
 def best_overall(model: Model, candidates: Candidates, n: int, seed: Any) -> Best:
-    space, rng = candidates.net.space, np.random.default_rng(seed)
-
-    def top(among: Candidates, size: int = n) -> TopN:
-        return sweep([(model, partial(TopN, size, model.tags.no_evidence))], among)[0]
-
-    if _needs_shortlist(model, candidates):
-        short = shortlist(model, candidates, FIRST_WIDTH + n // len(candidates.sources), rng)
-        while short.size * WORTHWHILE < candidates.size:
-            head = candidates.only(short.keys())
-            found = top(head)
-            # Good pairs cluster, so the list's own nodes are where more would be found.
-            listed = np.intersect1d(np.concatenate(space.pairs(found.keys)), candidates.sources)
-            checked = np.union1d(*(_some(each, head, rng) for each in (listed, head.sources)))
-            true = top(Candidates(candidates.net, candidates.skip, checked), 2 * n)
-            last = found.scores[-1] if len(found.keys) == n else -np.inf
-            due = np.unique(true.keys[true.scores > last + TIE * abs(np.nan_to_num(last))])
-            share = is_among(due, head.keys).mean() if len(due) else 1.0
-            if share >= AIM:
-                return Best(*space.pairs(found.keys), found.scores, _notes(share, len(checked)))
-            short = replace(short, width=2 * short.width)
-    found = top(candidates)
-    return Best(*space.pairs(found.keys), found.scores, {})
+    space, new_top = candidates.net.space, partial(TopN, n, model.tags.no_evidence)
+    if not _needs_shortlist(model, candidates):
+        (top,) = sweep([(model, new_top)], candidates)
+        return Best(*space.pairs(top.keys), top.scores, {})
+    # The best pairs are in their nodes' lists. A list that is good to its end is made longer.
+    top, sources, k = new_top(), candidates.sources, FIRST_WIDTH
+    notes: dict[str, Any] = {}
+    while len(sources):
+        counts, best = best_per_node(
+            model, Candidates(model.net, candidates.skip, sources), k, seed
+        )
+        keys, first = np.unique(space.keys(best.u, best.v), return_index=True)
+        is_new = ~is_among(keys, np.sort(top.keys))
+        top.offer(keys[is_new], best.scores[first[is_new]])
+        is_full = (counts == k) & (k < n)
+        sources = sources[is_full][best.scores[counts.cumsum()[is_full] - 1] > top.last]
+        notes, k = notes or best.notes, min(10 * k, n)
+    return Best(*space.pairs(top.keys), top.scores, notes)
 
 
 def _needs_shortlist(model: Model, candidates: Candidates) -> bool:
@@ -73,8 +78,8 @@ def _checked_shortlist(
     model: Model, candidates: Candidates, k: int, rng: np.random.Generator
 ) -> tuple[Candidates, dict[str, Any]]:
     """Widen a shortlist until it holds the true lists of a sample of the sources."""
-    checked = _some(candidates.sources, candidates, rng)
-    counts, true = best_per_node(model, candidates.of(checked), k, rng)
+    checked = rng.permutation(candidates.sources)[: _n_checked(candidates)]
+    counts, true = _ranked(model, candidates.of(checked), k, {})
     row, n = np.repeat(np.arange(len(checked)), counts), candidates.net.n_nodes
     short: Shortlist = shortlist(model, candidates, max(FIRST_WIDTH, k), rng)
     while short.size * WORTHWHILE < candidates.size:
@@ -91,10 +96,6 @@ def _checked_shortlist(
 
 def _n_checked(candidates: Candidates) -> int:
     return int(np.clip(CHECKED_PAIRS // candidates.net.n_nodes, FEWEST_CHECKED, MOST_CHECKED))
-
-
-def _some(nodes: Ints, candidates: Candidates, rng: np.random.Generator) -> Ints:
-    return rng.permutation(nodes)[: _n_checked(candidates)]
 
 
 def _notes(share: float, n_checked: int) -> dict[str, Any]:

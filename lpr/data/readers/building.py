@@ -13,13 +13,16 @@ from lpr.data.readers.listing import Listing
 from lpr.data.readers.sides import as_one_set, as_two_sides
 from lpr.data.space import DIRECTED, TWO_MODE, UNDIRECTED
 
+DECLARED = "declared"  # in place of a kind: as with none, but a declared direction is kept
 DIRECTION_DROPPED = 'direction dropped: kind="directed" keeps it'
 
 
 def build(listing: Listing, kind: str | None) -> Network | Events:
     """Events if there are times. With no kind, two-mode where that is evident, else undirected."""
-    if kind is None and (why := why_two_mode(listing)):
+    if kind in (None, DECLARED) and (why := why_two_mode(listing)):
         kind, listing = TWO_MODE, listing.noting(f"two-mode, as {why}; kind= overrules")
+    if kind == DECLARED:
+        kind = DIRECTED if listing.one_way is not None and np.any(listing.one_way) else None
     kind = kind or UNDIRECTED
     listing, n_left = as_two_sides(listing) if kind == TWO_MODE else (as_one_set(listing), 0)
     if listing.mirrored and kind == UNDIRECTED:

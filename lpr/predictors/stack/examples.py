@@ -6,9 +6,10 @@ from lpr.compute import Floats, Ints
 from lpr.data.network import Network
 from lpr.data.sampling import link_folds, sample_non_links, sample_walks
 from lpr.data.space import DIRECTED, TWO_MODE
-from lpr.indices.local import inverse_degree, ra
+from lpr.indices.local import ra
 from lpr.indices.pairs import Pairs
-from lpr.indices.walks import three_steps
+from lpr.indices.patterns import walk_sum
+from lpr.indices.walks import RANDOM
 from lpr.predictors.stack.families import affords_walks
 from lpr.predictors.stack.topology import TERMS
 
@@ -59,9 +60,7 @@ def beside_non_links(
         drawn.append(np.array(net.space.spelled(u, v))[:, (u != v) & ~net.linked(u, v)])
     u, v = np.hstack(drawn)
     pairs = Pairs(seen, u, v, TERMS)
-    walks = sum(
-        ra(pairs) if steps == 2 else three_steps(pairs, inverse_degree) for steps in lengths
-    )
+    walks = sum(ra(pairs) if steps == 2 else walk_sum(pairs, RANDOM) for steps in lengths)
     # A walk starts on any arc, and only in a directed network does it matter at which end.
     starts = max(seen.undirected.n_links, 1) * (2 if net.kind == DIRECTED else 1)
     return pairs, np.ones(len(u)) + each * walks / starts * net.n_non_links / far.shape[1]

@@ -17,6 +17,7 @@ MOST_GRAM_NODES = 6000
 class Family(NamedTuple):
     columns: Callable[[Pairs], Columns]
     suits: Callable[[Network], bool]
+    meaning: str  # as `explain` calls it
 
 
 def _always(net: Network) -> bool:
@@ -45,26 +46,36 @@ def _is_weighted(net: Network) -> bool:
     return bool(np.ptp(net.weights) > 0) and affords_walks(net)
 
 
+def _is_directed(net: Network) -> bool:
+    return net.kind == DIRECTED
+
+
+def _is_two_mode(net: Network) -> bool:
+    return net.kind == TWO_MODE
+
+
 FAMILIES = {
-    "local": Family(topology.local, lambda net: net.kind != TWO_MODE),
-    "ends": Family(topology.ends, _always),
-    "component": Family(topology.component, _always),
-    "spectrum": Family(topology.spectrum, _is_moderate),
-    "distance": Family(topology.distance, _is_moderate),
-    "short walks": Family(topology.short_walks, affords_walks),
-    "long walks": Family(topology.long_walks, _affords_inverses),
-    "diffusion": Family(topology.diffusion, _affords_inverses),
-    "ease": Family(topology.ease, _affords_ease),
-    "direction": Family(links.direction, lambda net: net.kind == DIRECTED),
+    "local": Family(topology.local, lambda net: not _is_two_mode(net), "shared neighbours"),
+    "ends": Family(topology.ends, _always, "each end's degree and surroundings"),
+    "component": Family(topology.component, _always, "components"),
+    "spectrum": Family(topology.spectrum, _is_moderate, "communities in the spectrum"),
+    "distance": Family(topology.distance, _is_moderate, "distance"),
+    "short walks": Family(topology.short_walks, affords_walks, "walks of three steps"),
+    "long walks": Family(topology.long_walks, _affords_inverses, "longer walks"),
+    "diffusion": Family(topology.diffusion, _affords_inverses, "diffusion"),
+    "ease": Family(topology.ease, _affords_ease, "regression on other links (ease)"),
+    "direction": Family(links.direction, _is_directed, "direction"),
     "directed walks": Family(
-        links.directed_walks, lambda net: net.kind == DIRECTED and affords_walks(net)
+        links.directed_walks, lambda net: _is_directed(net) and affords_walks(net), "directed walks"
     ),
-    "sides": Family(links.sides, lambda net: net.kind == TWO_MODE),
+    "sides": Family(links.sides, _is_two_mode, "communities across the sides"),
     "sided walks": Family(
-        links.sided_walks, lambda net: net.kind == TWO_MODE and affords_walks(net)
+        links.sided_walks,
+        lambda net: _is_two_mode(net) and affords_walks(net),
+        "walks across the sides",
     ),
-    "weights": Family(links.weights, _is_weighted),
-    "attributes": Family(likeness.attributes, lambda net: net.node_data is not None),
+    "weights": Family(links.weights, _is_weighted, "weights"),
+    "attributes": Family(likeness.attributes, lambda net: net.node_data is not None, "attributes"),
 }
 
 

@@ -9,11 +9,12 @@ from scipy import sparse
 from lpr.compute import Floats, cached_on_owner
 from lpr.data.network import Network
 from lpr.data.space import DIRECTED
-from lpr.indices.directed import AGAINST, ALONG, pattern, reciprocal
+from lpr.indices.directed import reciprocal
 from lpr.indices.inverse import solve
 from lpr.indices.kernels.products import Sparse, as_arrays
 from lpr.indices.local import inverse_degree
 from lpr.indices.pairs import Pairs, Term, degree
+from lpr.indices.patterns import AGAINST, ALONG, Pattern, walk_sum
 from lpr.indices.walks import inverse_root_degree
 from lpr.indices.weighted import wcn
 from lpr.predictors.stack.columns import Columns, denoised, of_both_ends
@@ -40,7 +41,7 @@ def _patterns(pairs: Pairs, steps: int, toll: Term) -> Columns:
     for arrows in map("".join, product((ALONG, AGAINST), repeat=steps)):
         first = (net.out_degree if arrows[0] == ALONG else net.in_degree)[pairs.u]
         last = (net.in_degree if arrows[-1] == ALONG else net.out_degree)[pairs.v]
-        columns[arrows] = pattern(pairs, arrows, toll)
+        columns[arrows] = walk_sum(pairs, Pattern(arrows, toll))
         columns[f"{arrows}, per degree"] = columns[arrows] / np.sqrt(np.maximum(first * last, 1))
     return columns
 

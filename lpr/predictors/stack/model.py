@@ -15,7 +15,7 @@ from lpr.errors import InputError, check_choice
 from lpr.indices.pairs import Pairs
 from lpr.indices.tags import CLASSIFIER, Tags
 from lpr.parallel import in_threads
-from lpr.predictors.models import Trees, as_rows, probability
+from lpr.predictors.models import Trees, as_rows, contributions, probability
 from lpr.predictors.perceptron import Perceptron
 from lpr.predictors.protocol import Method, Scorer
 from lpr.predictors.stack import likeness
@@ -88,8 +88,10 @@ class Stack(Method):
         trees = Trees(rows, answers, depth, ROUNDS, seed, offset, TREES)
         describe = partial(_features, families, self._fit_extra(net, seed))
         odds = Odds(describe, names, trees, Perceptron(rows, answers, seed, offset))
+        shift = calibration(net, odds, rng)
         return FittedStack(
-            partial(_chance_of, odds, calibration(net, odds, rng)),
+            partial(_chance_of, odds, shift),
+            contributions=partial(_contributions, odds, shift),
             note="features: " + ", ".join(families + ("extra",) * bool(self.extra)),
             guides=(likeness.guide(net),) if "attributes" in families else (),
             odds=odds,
@@ -174,6 +176,11 @@ class FittedStack(Scorer):
 
 def _chance_of(odds: Odds, shift: float, pairs: Pairs) -> Floats:
     return chance(odds(pairs) + shift)
+
+
+def _contributions(odds: Odds, shift: float, pairs: Pairs) -> dict[str, Floats]:
+    families = [FAMILIES[of].meaning if of in FAMILIES else name for of, name in odds.names]
+    return contributions(odds.trees.booster, odds.rows(pairs), families, odds(pairs) + shift, 0.5)
 
 
 def chance(log_odds: Floats) -> Floats:

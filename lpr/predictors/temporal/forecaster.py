@@ -1,5 +1,6 @@
 """Methods that read when things happened: the forecaster, and the simple rivals to it."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,20 +9,21 @@ import numpy as np
 from lpr.compute import Floats
 from lpr.data.space import DIRECTED
 from lpr.indices.tags import CLASSIFIER, FUNCTION, Tags
-from lpr.predictors.models import Trees, as_rows, probability
+from lpr.predictors.models import Trees, as_rows, contributions, probability
 from lpr.predictors.owa import ordered_average, quantile_among
 from lpr.predictors.perceptron import Perceptron
 from lpr.predictors.protocol import Method, Scorer
 from lpr.predictors.questions import Queries, TrainingSet
-from lpr.predictors.temporal.recency import NEVER, half_lives, recency
+from lpr.predictors.temporal.recency import NEVER, PATHS, half_lives, recency
 from lpr.predictors.weights import owa_weights
 
 MOST_ROWS = 400_000
 DEPTH, ROUNDS, RATE = 6, 150, 0.1
 MEMORY = Tags(needs_times=True, hops=1, no_evidence=0.0)  # of a method that knows only past pairs
+Lives = tuple[float, ...]
 
 
-def scores(queries: Queries, lives: tuple[float, ...]) -> dict[str, Floats]:
+def scores(queries: Queries, lives: Lives) -> dict[str, Floats]:
     """The replay's features, and the sums and ratios of them that trees are slow to find."""
     found = dict(recency(queries, lives))
     for part in ("count", *(f"decayed {j}" for j in range(4))):
@@ -48,17 +50,34 @@ class Forecaster(Method):
         examples, truth = np.concatenate(rows), np.concatenate(answers)
         trees = Trees(examples, truth, DEPTH, ROUNDS, seed, settings={"eta": RATE})
         perceptron = Perceptron(_never_as_zero(examples), truth, seed, np.zeros(len(truth)))
-        return Scorer(partial(_chance, lives, trees, perceptron))
+        parts = lives, trees, perceptron
+        return Scorer(partial(_chance, *parts), contributions=partial(_contributions, *parts))
 
     def __str__(self) -> str:
         return "forecaster"
 
 
-def _chance(
-    lives: tuple[float, ...], trees: Trees, perceptron: Perceptron, queries: Queries
-) -> Floats:
-    rows = as_rows(scores(queries, lives))
-    return probability((trees.log_odds(rows) + perceptron.log_odds(_never_as_zero(rows))) / 2)
+def _chance(lives: Lives, trees: Trees, perceptron: Perceptron, queries: Queries) -> Floats:
+    return probability(_log_odds(trees, perceptron, as_rows(scores(queries, lives))))
+
+
+def _log_odds(trees: Trees, perceptron: Perceptron, rows: Floats) -> Floats:
+    return (trees.log_odds(rows) + perceptron.log_odds(_never_as_zero(rows))) / 2
+
+
+def _contributions(
+    lives: Lives, trees: Trees, perceptron: Perceptron, queries: Queries
+) -> dict[str, Floats]:
+    found = scores(queries, lives)
+    rows, families = as_rows(found), list(map(_family, found))
+    return contributions(trees.booster, rows, families, _log_odds(trees, perceptron, rows), 0.5)
+
+
+def _family(feature: str) -> str:
+    if feature in PATHS:
+        return "paths through recent partners"
+    is_own = re.match("activity|[uv] (sent|got|met|age)", feature)
+    return "each end's activity" if is_own else "the pair's own contacts"
 
 
 def _never_as_zero(rows: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from lpr.errors import InputError, check_choice
 from lpr.indices import INDICES, SEVENTEEN
 from lpr.indices.tags import CLASSIFIER, Tags
 from lpr.parallel import one_blas_thread, openmp_threads, thread_count
+from lpr.predictors.models import contributions
 from lpr.predictors.protocol import Method, Scorer
 from lpr.predictors.questions import Queries, TrainingSet
 from lpr.predictors.temporal.features import feature, feature_names
@@ -75,7 +77,17 @@ class SnapshotLearner(Method):
                     return model.predict_proba(self.rows(queries))[:, 1].astype(float)
                 return getattr(model, "decision_function", model.predict)(self.rows(queries))
 
-        return Scorer(lambda queries: checked(answer(queries), len(queries.u), str(self)))
+        return Scorer(
+            lambda queries: checked(answer(queries), len(queries.u), str(self)),
+            contributions=partial(self._contributions, model) if self.classifier == "xgb" else None,
+        )
+
+    def _contributions(self, model: Any, queries: Queries) -> dict[str, Floats]:
+        rows = self.rows(queries)
+        families = [name for name in self.features for _ in feature(queries, name).T]
+        with openmp_threads():
+            log_odds = model.predict(rows, output_margin=True).astype(float)
+        return contributions(model.get_booster(), rows, families, log_odds)
 
     def __str__(self) -> str:
         name = (
