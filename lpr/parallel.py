@@ -30,6 +30,18 @@ def in_threads(task: Callable[[int, int], T], worthwhile: bool = True) -> list[T
         return list(pool.map(task, range(parts), [parts] * parts))
 
 
+def each_in_threads(task: Callable[[Any], T], items: Sequence, worthwhile: bool = True) -> list[T]:
+    """The task's result for each item, in order. A thread takes the next item when it is free."""
+    waiting, results = iter(range(len(items))), {}
+
+    def work(part: int, parts: int) -> None:
+        for i in waiting:
+            results[i] = task(items[i])
+
+    in_threads(work, worthwhile and len(items) > 1)
+    return [results[i] for i in range(len(items))]
+
+
 def thread_count() -> int:
     return 1 if getattr(_thread, "nested", False) else vars(numba.config)["NUMBA_NUM_THREADS"]
 

@@ -107,6 +107,13 @@ def dense_directed(A):
     }
 
 
+def dense_knn(A, nearest):
+    cosine = over(A.T @ A, np.sqrt(np.outer(A.sum(axis=0), A.sum(axis=0))))
+    np.fill_diagonal(cosine, 0)
+    rank = np.argsort(np.argsort(-cosine.round(12), kind="stable"))
+    return A @ (cosine * (rank < nearest))
+
+
 def dense_ease(A, penalty):
     P = np.linalg.inv(A.T @ A + penalty * np.eye(A.shape[1]))
     B = -P / np.diag(P)

@@ -1,5 +1,6 @@
 """The docs' examples run, their links lead somewhere, and their figures are the measured ones."""
 
+import inspect
 import os
 import re
 import subprocess
@@ -49,16 +50,29 @@ def test_committed_notebooks_ran_cleanly_with_their_defaults(path):
     cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     tags = [tag for cell in cells for tag in cell.metadata.get("tags", [])]
-    assert tags == ["parameters", "recipe"]
+    assert tags in (["parameters", "recipe"], ["parameters", "recipe", "recipe"])
     assert not [out for cell in cells for out in cell.outputs if out.get("name") == "stderr"]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
-def test_the_recipe_runs_alone(path, tmp_path):
-    recipe = nbformat.read(path, 4).cells[-1]
-    assert recipe.metadata.tags == ["recipe"]
-    environment = os.environ | {"PYTHONPATH": str(REPOSITORY)}
-    subprocess.run([sys.executable, "-c", recipe.source], cwd=tmp_path, env=environment, check=True)
+def test_each_recipe_runs_alone_and_the_readme_lists_it(path, tmp_path):
+    cells = nbformat.read(path, 4).cells
+    recipes = [cell.source for cell in cells if "recipe" in cell.metadata.get("tags", [])]
+    assert recipes and f"(notebooks/{path.name})" in README.split("## Recipes")[1].split("##")[0]
+    alone = {"PYTHONPATH": str(REPOSITORY), "LPR_DATA": str(tmp_path), "MPLBACKEND": "agg"}
+    for recipe in recipes:
+        subprocess.run(
+            [sys.executable, "-c", recipe], cwd=tmp_path, env=os.environ | alone, check=True
+        )
+
+
+@pytest.mark.parametrize("name", [name for name in lpr.__all__ if name.islower()])
+def test_every_public_function_has_its_parameters_result_and_a_real_example(name):
+    function = getattr(lpr, name)
+    text, _, example = inspect.getdoc(function).partition("Examples\n---")
+    listed = text.partition("Parameters\n---")[2]
+    assert [each for each in inspect.signature(function).parameters if each not in listed] == []
+    assert "Returns\n---" in text and ">>> " in example and "..." not in example
 
 
 def test_every_public_name_is_in_the_api_page():

@@ -3,12 +3,20 @@ from types import SimpleNamespace
 import networkx as nx
 import numpy as np
 import pytest
-from dense import dense_directed, dense_ease, dense_indices, dense_spm, dense_svd, dense_walks
+from dense import (
+    dense_directed,
+    dense_ease,
+    dense_indices,
+    dense_knn,
+    dense_spm,
+    dense_svd,
+    dense_walks,
+)
 from support import all_pairs, candidates_of, indices_for, random_graph, random_network
 
 import lpr
 from lpr.data.space import KINDS
-from lpr.indices import INDICES, inverse, reconstruction
+from lpr.indices import INDICES, inverse, nearest, reconstruction, solving
 
 
 def dense_answers(net):
@@ -21,6 +29,7 @@ def dense_answers(net):
     answers = dense_indices(view) | dense_walks(A, directed) | dense_directed(A)
     penalty, rank = (float(lpr.score(net, [], m).attrs[m].split("=")[1]) for m in ("ease", "svd"))
     answers |= {"ease": dense_ease(A, penalty), "svd": dense_svd(A, int(rank))}
+    answers["knn"] = dense_knn(A, nearest.NEAREST)
     rests = [training.adjacency.toarray() for training, _ in lpr.split(net.undirected)]
     answers["spm"] = dense_spm(net.undirected.adjacency.toarray(), rests)
     if net.kind == "undirected":
@@ -38,6 +47,9 @@ def test_every_index_equals_its_dense_formula(kind, seed, n, monkeypatch):
     if seed == 3:  # the routes of a large network
         monkeypatch.setattr(inverse, "SMALL_CORE", 10)
         monkeypatch.setattr(reconstruction, "SMALL", 10)
+        monkeypatch.setattr(solving, "TILE", 3)
+        monkeypatch.setattr(nearest, "NEAREST", 4)
+        monkeypatch.setattr(nearest, "CHUNK", 9)
     net = random_network(kind, seed, n)
     u, v = net.space.spelled(*candidates_of(net))
     scores, dense = lpr.score(net, net.labelled(u, v), indices_for(kind)), dense_answers(net)

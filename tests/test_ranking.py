@@ -9,9 +9,9 @@ from support import candidates_of, indices_for, random_events, random_graph, ran
 
 import lpr
 from lpr.data.space import KINDS
-from lpr.indices.kernels import two_hop
+from lpr.indices.kernels import reach, selection, two_hop
 from lpr.predictors.registry import read_methods
-from lpr.ranking import best, candidates, lists, measures
+from lpr.ranking import candidates, lists, measures
 
 
 def degree_gap(net, u, v):
@@ -32,6 +32,7 @@ CASES += [("undirected", "owa"), ("directed", "owa")]
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr(two_hop, "BLOCK", 50)
+    monkeypatch.setattr(reach, "BLOCK", 50)
     monkeypatch.setattr(candidates, "BLOCK", 50)
 
 
@@ -121,7 +122,7 @@ def test_a_forecast_is_the_top_of_the_dense_ranking(method, kind, small_blocks):
 
 def test_long_lists_are_sorted_as_short_ones_are(monkeypatch):
     short = [lpr.recommend(random_graph(1), name, k=30) for name in ("cn", "sp")]
-    monkeypatch.setattr(best, "LONG", 3)
+    monkeypatch.setattr(selection, "LONG", 3)
     for name, expected in zip(("cn", "sp"), short, strict=True):
         pd.testing.assert_frame_equal(lpr.recommend(random_graph(1), name, k=30), expected)
 

@@ -1,9 +1,11 @@
 import json
+import subprocess
 import sys
 
 import nbformat
 import pytest
 
+from lpr.agreement import report
 from lpr.cli import main
 
 CELLS = [
@@ -64,3 +66,37 @@ def test_a_failure_names_the_cell_and_damages_nothing(notebook, tmp_path, capsys
 def test_mistakes_stop_the_command(arguments, message, capsys):
     assert main(arguments) == 1
     assert message in capsys.readouterr().err
+
+
+def test_a_number_stays_text_where_the_default_is_text(notebook, tmp_path):
+    assert main(["run", notebook, "-p", "word", "2024.10"]) == 0
+    assert (tmp_path / "runs/data/results/words.csv").read_text() == "word\n2024.10\n"
+
+
+def test_a_folder_that_cannot_be_written_is_refused_before_the_work(notebook, tmp_path, capsys):
+    (tmp_path / "runs").mkdir()
+    (tmp_path / "runs/figures").write_text("in the way")
+    assert main(["run", notebook, "-p", "fail", "karat"]) == 1
+    assert "Cannot write to runs/figures" in capsys.readouterr().err
+
+
+def test_a_rerun_is_compared_with_the_commit_within_the_tolerance(tmp_path):
+    reruns = {
+        "swapped.csv": "method,ap\nb,0.5004\na,0.4999\n",
+        "moved.csv": "method,ap\na,0.5\nb,0.51\n",
+        "lost.csv": "method,ap\na,0.5\nb,\n",
+        "renamed.csv": "method,ap\na,0.5\nc,0.5\n",
+    }
+    for name in reruns:
+        (tmp_path / name).write_text("method,ap\na,0.5\nb,0.5\n")
+    author = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for command in ["init"], ["add", "."], [*author, "commit", "-m", "results"]:
+        subprocess.run(["git", *command], cwd=tmp_path, check=True, capture_output=True)
+    for name, text in reruns.items():
+        (tmp_path / name).write_text(text)
+    assert report([tmp_path / "swapped.csv"]).startswith("The rerun matches")
+    assert report([tmp_path / name for name in reruns]).splitlines()[1:] == [
+        "  moved.csv: ap differs by up to 0.01",
+        "  lost.csv: ap differs by up to inf",
+        "  renamed.csv: other labels",
+    ]

@@ -174,7 +174,9 @@ def _read(source: Any, kind: str | None, options: Options) -> Network | Events:
             found = replace(build(from_loaded(found, kind), kind), name=source.name)
     elif isinstance(source, str) and source in catalog().index:
         listing = read_named(source, options.attributes)
-        found = replace(build(listing, kind if kind in KINDS else catalog().kind[source]), name=source)
+        found = replace(
+            build(listing, kind if kind in KINDS else catalog().kind[source]), name=source
+        )
     elif isinstance(source, str | os.PathLike):
         with naming(path := existing_file(source)):
             found = replace(build(read_file(path, options), kind), name=path.name)

@@ -149,7 +149,8 @@ class Network(Labelled):
         )
 
     def without_links(self) -> "Network":
-        return self.without(*self.links())
+        indptr, indices, weights = np.zeros_like(self.indptr), self.indices[:0], self.weights[:0]
+        return replace(self, indptr=indptr, indices=indices, weights=weights, notes=())
 
     def subnetwork(self, members: Ints) -> "Network":
         """The nodes at these increasing positions, and the links among them."""

@@ -22,22 +22,33 @@ def compare(
     metric: str | None = None,
     level: float = 0.95,
 ) -> pd.DataFrame:
-    """Each method's mean, and its difference from the baseline with an interval, best first.
+    """Each method's mean, and its difference from the baseline with an interval.
 
     Folds share most of their training links, so the variance is Nadeau and Bengio's (2003).
     Temporal results have no folds, and their interval covers only the draw of pairs and seeds.
     In a backtest, each node is one observation. There is no interval where nothing was resampled:
     on one fixed split, or where a method and the baseline both gave the same in every run.
 
-    `metric` is "auc" by default, or "precision" where there is none. A method that lacks it in
-    some runs has no mean, and `attrs["incomplete"]` says so. With no baseline, the method with the
-    best mean is taken, in hindsight.
+    Parameters
+    ----------
+    results : the table from `backtest`, `evaluate`, `evaluate_snapshots` or `evaluate_stream`
+    baseline : a method's label; by default the one with the best mean, chosen in hindsight
+    metric : a column; by default "auc", or "precision" where there is none
+    level : of the interval
 
-    >>> results = lpr.evaluate(lpr.load("les-miserables"), ["ra", "pa"])
-    >>> compare(results, baseline="ra").round(1)
-      method  auc  difference  low  high
-    0     ra  0.9         0.0  0.0   0.0
-    1     pa  0.8        -0.1 -0.2  -0.1
+    Returns
+    -------
+    DataFrame
+        `method`, its mean, and the `difference` with its `low` and `high`, best first. A method
+        that lacks the metric in some runs has no mean, and `attrs["incomplete"]` says so.
+
+    Examples
+    --------
+    >>> results = lpr.evaluate("les-miserables", ["ra", "pa"])
+    >>> lpr.compare(results, baseline="ra").round(3)
+      method    auc  difference    low   high
+    0     ra  0.904       0.000  0.000  0.000
+    1     pa  0.770      -0.134 -0.163 -0.104
     """
     is_table = isinstance(results, pd.DataFrame) and len(results) and "method" in results
     if not is_table or not {"repeat", "node"} & set(results):

@@ -16,16 +16,29 @@ from lpr.predictors.registry import check_kind, one_method
 
 
 def fit(data: Any, method: Any, seed: int = 0, horizon: Any = None) -> Model:
-    """Fit a method once, to use in its place in `score`, `recommend`, `top_links` and `forecast`.
+    """Fit a method once, to ask it several things.
 
-    A method that needs times takes events, and looks one `horizon` ahead, as in `forecast`.
+    Parameters
+    ----------
+    data : Network, Events, or what `load` takes
+    method : a name, a method or a function
+    seed : for the methods that learn
+    horizon : how far ahead a method that needs times looks, as in `forecast`
 
-    >>> net = lpr.load("karate")
-    >>> model = fit(net, "stack")
+    Returns
+    -------
+    Model
+        It takes the method's place in `score`, `recommend`, `top_links`, `forecast` and `explain`.
+
+    Examples
+    --------
+    >>> model = lpr.fit("karate", "ease")
     >>> model
-    stack, fitted on karate
-    >>> len(lpr.top_links(net, model, n=5))
-    5
+    ease, fitted on karate
+    >>> lpr.top_links("karate", model, n=2).round(2)
+        u   v  rank  score
+    0   2  33     1   0.49
+    1  19  32     2   0.46
     """
     return fit_all(data, one_method(method, isinstance(data, Events)), seed, horizon)[0]
 

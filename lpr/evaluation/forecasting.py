@@ -32,12 +32,25 @@ def forecast(
 ) -> pd.DataFrame:
     """Each node's k likeliest contacts in the `horizon` after the last event.
 
-    As `recommend`, but past partners count too, and are marked in the column "seen". `horizon` is
-    in the events' units or, for dates, like "30 days". It is a fifth of their span by default.
+    Parameters
+    ----------
+    events : Events, or what `load_events` takes
+    method : a name, a method, a function, or a Model from `fit`
+    k, nodes, seed, side : as in `recommend`
+    horizon : in the events' units or, for dates, like "30 days"; by default a fifth of their span
+    new_only : True leaves out past partners
 
-    >>> forecast(lpr.load_events("collegemsg-minutes"), "decay", k=1, nodes=[1])
+    Returns
+    -------
+    DataFrame
+        `node`, `candidate`, `rank`, `score`, and `seen` for a past partner.
+
+    Examples
+    --------
+    >>> lpr.forecast("collegemsg-minutes", "decay", k=2, nodes=[1]).round(2)
        node  candidate  rank  score  seen
-    0     1  ...  True
+    0     1        312     1  27.63  True
+    1     1          3     2   2.74  True
     """
     events = load_events(events)
     check_count("k", k, 1)
@@ -58,10 +71,27 @@ def backtest(
     new_only: bool = False,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Forecast the last `horizon` from the events before it: a row per method and node known then.
+    """Forecast the last `horizon` from the events before it, and count what came true.
 
-    `partners` is how many the node went on to contact, `hits` how many of those were among its k
-    candidates, and `precision` is hits / k.
+    Parameters
+    ----------
+    events : Events, or what `load_events` takes
+    methods : a name, a method, a function, or a list or dict of these
+    k, horizon, new_only, seed : as in `forecast`
+
+    Returns
+    -------
+    DataFrame
+        A row per `method` and `node` known then. `partners` is how many the node went on to
+        contact, `hits` how many of those were among its k candidates, and `precision` is hits / k.
+
+    Examples
+    --------
+    >>> results = lpr.backtest("collegemsg-minutes", ["decay", "ra"], k=3)
+    >>> results.groupby("method", as_index=False).hits.sum()
+      method  hits
+    0  decay   197
+    1     ra    10
     """
     events, chosen = load_events(events), unfitted_methods(methods, on_events=True)
     check_count("k", k, 1)

@@ -9,9 +9,21 @@ from lpr.ranking.counts import Ranking
 
 
 def rank_metrics(link_scores: Floats, non_link_scores: Floats) -> dict[str, float]:
-    """n1, n2, n3, AUC, AP and precision for two arrays of scores.
+    """Measure how well scores of your own tell links from non-links.
 
-    >>> rank_metrics(np.array([3.0, 1.0]), np.array([2.0, 1.0, 0.0]))
+    Parameters
+    ----------
+    link_scores, non_link_scores : finite numbers, higher for likelier links
+
+    Returns
+    -------
+    dict
+        `auc`, `ap` and `precision`, and how often a link is above a non-link (`n1`), level with
+        it (`n2`) and below (`n3`).
+
+    Examples
+    --------
+    >>> lpr.rank_metrics([3, 1], [2, 1, 0])
     {'n1': 4, 'n2': 1, 'n3': 1, 'auc': 0.75, 'ap': 0.75, 'precision': 0.5}
     """
     links, others = np.array(link_scores, float), np.array(non_link_scores, float)

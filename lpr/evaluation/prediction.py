@@ -22,11 +22,25 @@ DEFAULTS = {UNDIRECTED: "ra", DIRECTED: "bifan", TWO_MODE: "l3"}  # quick at any
 
 
 def score(net: Any, pairs: Any, methods: Any, seed: int = 0) -> pd.DataFrame:
-    """Score pairs of labels: columns u, v and one per method, in the order given.
+    """Score pairs of nodes.
 
     Given events, a method that needs times scores the period after them, as in `forecast`.
 
-    >>> score(lpr.load("les-miserables"), [("Cosette", "Fantine")], ["cn", "pa"])
+    Parameters
+    ----------
+    net : Network, or what `load` takes
+    pairs : pairs of labels, as a list, an array or a DataFrame
+    methods : a name, a method, a function, or a list or dict of these, or models from `fit`
+    seed : for the methods that learn
+
+    Returns
+    -------
+    DataFrame
+        `u`, `v` and a column for each method, in the order given.
+
+    Examples
+    --------
+    >>> lpr.score("les-miserables", [("Cosette", "Fantine")], ["cn", "pa"])
              u        v   cn     pa
     0  Cosette  Fantine  5.0  165.0
     """
@@ -51,13 +65,29 @@ def score(net: Any, pairs: Any, methods: Any, seed: int = 0) -> pd.DataFrame:
 def recommend(
     net: Any, method: Any = None, k: int = 10, nodes: Any = None, seed: int = 0, side: str = "left"
 ) -> pd.DataFrame:
-    """The k best unlinked candidates of each node: node, candidate, rank (from 1) and score.
+    """The k best unlinked candidates of each node.
 
     Ties go to the earlier node. If the method has a score that means "no evidence", candidates
-    with it are left out, so a node may get fewer than k. The default method is "ra", or "bifan" in
-    a directed network and "l3" in a two-mode one, where `side` says whose lists these are.
+    with it are left out, so a node may get fewer than k.
 
-    >>> recommend(lpr.load("les-miserables"), "cn", k=1, nodes=["Cosette"])
+    Parameters
+    ----------
+    net : Network, or what `load` takes
+    method : a name, a method, a function, or a Model from `fit`
+        By default "ra", or "bifan" in a directed network and "l3" in a two-mode one.
+    k : the most candidates that a node gets
+    nodes : the label or labels whose lists are wanted; by default all
+    seed : for the methods that learn
+    side : "left" or "right", whose lists these are in a two-mode network
+
+    Returns
+    -------
+    DataFrame
+        `node`, `candidate`, `rank` (from 1) and `score`.
+
+    Examples
+    --------
+    >>> lpr.recommend("les-miserables", "cn", k=1, nodes=["Cosette"])
           node candidate  rank  score
     0  Cosette   Fantine     1    5.0
     """
@@ -74,11 +104,23 @@ def recommend(
 def top_links(
     net: Any, method: Any = None, n: int = 100, seed: int = 0, new_only: bool = True
 ) -> pd.DataFrame:
-    """The n likeliest missing links of the whole network, each once: u, v, rank and score.
+    """The n likeliest missing links of the whole network, each once.
 
-    Ties and "no evidence" are as in `recommend`. Given events, these are pairs that have not met.
+    Parameters
+    ----------
+    net : Network, or what `load` takes, or Events
+    method, seed : as in `recommend`, as are ties and "no evidence"
+    n : the length of the list
+    new_only : False also lists the pairs that are linked, or that have already met
 
-    >>> top_links(lpr.load("les-miserables"), "cn", n=2)
+    Returns
+    -------
+    DataFrame
+        `u`, `v`, `rank` (from 1) and `score`.
+
+    Examples
+    --------
+    >>> lpr.top_links("les-miserables", "cn", n=2)
               u           v  rank  score
     0   Eponine    Gavroche     1    8.0
     1  Gavroche  Claquesous     2    8.0

@@ -8,17 +8,29 @@ from lpr.errors import InputError, check_choice
 
 
 def rank_methods(results: pd.DataFrame, metric: str = "ap") -> pd.DataFrame:
-    """Across networks, best first: each method's mean, mean rank, wins, and p against the leader.
+    """Rank methods across networks.
 
     On each network the best method has rank 1, and equal ones share their ranks and the win. `p`
     is from Wilcoxon's signed-rank test, with Holm's correction, as Demšar (2006) advises. A method
     with no result on a network is last there, and `attrs["missing"]` counts those.
 
+    Parameters
+    ----------
+    results : the table from `evaluate` on a dict of networks
+    metric : the column to rank by
+
+    Returns
+    -------
+    DataFrame
+        `method`, `mean`, `mean_rank`, `wins`, and `p` against the leader, best first.
+
+    Examples
+    --------
     >>> results = lpr.evaluate({name: name for name in ("karate", "les-miserables")}, ["cn", "ra"])
-    >>> rank_methods(results, "auc").round(1)
+    >>> lpr.rank_methods(results, "auc").round(2)
       method  mean  mean_rank  wins    p
-    0     ra   0.8        1.0   2.0  NaN
-    1     cn   0.8        2.0   0.0  0.5
+    0     ra  0.81        1.0   2.0  NaN
+    1     cn  0.78        2.0   0.0  0.5
     """
     from scipy.stats import wilcoxon
 

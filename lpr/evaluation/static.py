@@ -27,8 +27,21 @@ from lpr.ranking.measures import TOLERANCE, Contest, Measured
 
 
 def split(net: Any, folds: int = 10, seed: int = 0) -> list[tuple[Network, np.ndarray]]:
-    """For each fold that `evaluate` uses, the training network and the test links' labels.
+    """The training networks and test links that `evaluate` uses.
 
+    Parameters
+    ----------
+    net : Network, or what `load` takes
+    folds : into how many parts the links are dealt
+    seed : of the deal
+
+    Returns
+    -------
+    list
+        For each fold, the network without its links, and those links as an array of labels.
+
+    Examples
+    --------
     >>> training, test = lpr.split(lpr.load("karate"))[0]
     >>> training.n_links, len(test)
     (70, 8)
@@ -50,19 +63,38 @@ def evaluate(
     k: int | None = None,
     among: str = "all",
 ) -> pd.DataFrame:
-    """Rank each fold's links against the non-links: a row per method, repeat and fold.
-
-    Under "holdout", scores come from the network without the fold's links. Under "paper" they come
-    from the whole network, test links included, as in He et al. `test` gives one split instead:
-    the test links, or the share of links to hold out. With `among="linked"`, only the nodes that
-    have a training link count, and "both" gives a row for each choice.
-    `k` adds hits, mrr, recall and ndcg. A dict of networks adds the column "network".
+    """Rank each fold's links against the non-links.
 
     Every non-link takes part, up to a stated amount of work for each method. Past that, a measure
-    is within 3% or is NaN. `negatives` is "all", the size of a sample, or a list of pairs.
+    is within 3% or is NaN.
 
-    >>> evaluate(lpr.load("karate"), "ra").auc.mean().round(2)
-    np.float64(0.7...)
+    Parameters
+    ----------
+    net : Network, or what `load` takes, or a dict of these, which adds the column `network`
+    methods : a name, a method, a function, or a list or dict of these
+    folds, repeats, seed : the links are dealt into folds, anew for each repeat
+    protocol : "holdout" or "paper"
+        Under "holdout", scores come from the network without the fold's links. Under "paper" they
+        come from the whole network, test links included, as in He et al.
+    test : one split instead of folds: the test links, or the share of links to hold out
+    negatives : "all", the size of a sample, or a list of pairs
+    n_jobs : processes, or -1 for one per core
+    k : adds the measures of lists of this length: `hits`, `mrr`, `recall` and `ndcg`
+    among : "all", "linked" for the nodes that have a training link, or "both" for a row each
+
+    Returns
+    -------
+    DataFrame
+        A row per `method`, `repeat` and `fold`, with `auc`, `ap` and `precision`. A test link
+        scored above one of the `negatives` `n1` times, the same `n2` times and below `n3` times.
+
+    Examples
+    --------
+    >>> results = lpr.evaluate("karate", "ra", folds=2)
+    >>> results[["method", "fold", "auc", "ap"]].round(3)
+      method  fold    auc     ap
+    0     ra     0  0.548  0.171
+    1     ra     1  0.602  0.125
     """
     chosen = unfitted_methods(methods)
     refuse_temporal(chosen)

@@ -31,15 +31,29 @@ def evaluate_stream(
 ) -> pd.DataFrame:
     """Score each of the last 15% of events, from all before it, beside one negative of each kind.
 
-    Methods learn from the first 70%, less the events of a random tenth of the nodes, and from
-    random and historical negatives. With `training="random"` they get only the first kind, as the
-    published models did. AP and AUC are taken per batch of 200 test events, then averaged.
+    Methods learn from the first 70%, less the events of a random tenth of the nodes.
 
-    >>> evaluate_stream(lpr.load_events("collegemsg-minutes"), "edgebank", repeats=1).round(1)
-         method  repeat   negatives   ap  auc
-    0  edgebank       0      random  0.8  0.8
-    1  edgebank       0  historical  0.4  0.4
-    2  edgebank       0   inductive  0.5  0.4
+    Parameters
+    ----------
+    events : Events, or what `load_events` takes
+    methods : "forecaster", "edgebank", "decay", "owa-events" or a Rule, or a list or dict of these
+    repeats, seed : each repeat draws its own negatives and held-out nodes
+    n_jobs : processes, or -1 for one per core
+    training : "mixed" for random and historical negatives, or "random", as published models had
+
+    Returns
+    -------
+    DataFrame
+        `method`, `repeat`, the kind of `negatives`, and `ap` and `auc`, which are means over
+        batches of 200 test events.
+
+    Examples
+    --------
+    >>> lpr.evaluate_stream("collegemsg-minutes", "edgebank", repeats=1).round(2)
+         method  repeat   negatives    ap   auc
+    0  edgebank       0      random  0.83  0.84
+    1  edgebank       0  historical  0.44  0.35
+    2  edgebank       0   inductive  0.45  0.38
     """
     events, chosen = load_events(events), temporal_methods(methods)
     check_kind(chosen, events.kind)

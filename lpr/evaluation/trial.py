@@ -77,9 +77,12 @@ def evaluate_lists(
     --------
     >>> table = lpr.evaluate_lists("les-miserables", ["ra", "pa"], k=3, n=10)
     >>> table[["list", "method", "listed", "hits", "beats_chance"]]
+           list method  listed  hits  beats_chance
+    0  per node     ra    2211   348          True
+    1  per node     pa    2250    95          True
+    2   overall     ra     100    82          True
+    3   overall     pa     100    11          True
     """
-    from scipy.stats import binom
-
     events = data if isinstance(data, Events) else None
     data, chosen = events or load(data), unfitted_methods(methods, events is not None)
     check_count("k", k, 1)
@@ -106,10 +109,11 @@ def evaluate_lists(
         if not outcomes:
             raise InputError(why)
         warnings.warn(why, stacklevel=2)
-    table = pd.concat([_summary(name, outcomes) for name in LISTS], ignore_index=True)
+    # A triangle gives a hit in each round that hides one of its links, so rounds vary together.
+    spread = 1 + 2 * (len(rounds) - 1) / (FOLDS - 1)
+    table = pd.concat([_summary(name, outcomes, spread) for name in LISTS], ignore_index=True)
     # Bonferroni's correction, since the best of many methods beats chance by luck alone.
-    p = binom.sf(table.pop("true pairs") - 1, table.pop("pairs"), table.pop("rate"))
-    table["beats_chance"] = p < LEVEL / len(table)
+    table["beats_chance"] = table.pop("p") < LEVEL / len(table)
     table.attrs = {"failed": failed} if failed else {}
     return table
 
@@ -144,11 +148,15 @@ def _play(model: Model, game: Round, k: int, n: int, seed: int) -> dict[str, Out
     return outcomes
 
 
-def _summary(name: str, outcomes: dict[Any, list[dict[str, Outcome]]]) -> pd.DataFrame:
+def _summary(name: str, outcomes: dict[Any, list[dict]], spread: float) -> pd.DataFrame:
+    """`spread` is how many times the variance of a count of hits is that of independent ones."""
+    from scipy.special import gammainc
+
     rows, found = [], []
     for label, by_round in outcomes.items():
         listed, by_link, pairs, chance = zip(*(each[name] for each in by_round), strict=True)
         found.append(np.concatenate(by_link))
+        true, due = np.count_nonzero(found[-1]), np.dot(pairs, chance)
         rows.append(
             {
                 "list": name,
@@ -157,14 +165,12 @@ def _summary(name: str, outcomes: dict[Any, list[dict[str, Outcome]]]) -> pd.Dat
                 "hits": found[-1].sum(),
                 "share": found[-1].sum() / max(sum(listed), 1),
                 "chance": np.dot(listed, chance),
-                "pairs": sum(pairs),
-                "true pairs": np.count_nonzero(found[-1]),
-                "rate": np.dot(pairs, chance) / max(sum(pairs), 1),
+                "p": gammainc(true / spread, due / spread) if true else 1.0,  # Poisson's tail
             }
         )
     table = pd.DataFrame(rows)
     # As in McNemar's test, each hidden link is one paired observation.
     gaps = np.array(found) - found[table.hits.argmax()]
-    margin = 1.96 * np.sqrt(np.sum(gaps**2, axis=1))
+    margin = 1.96 * np.sqrt(spread * np.sum(gaps**2, axis=1))
     table["low"], table["high"] = gaps.sum(axis=1) - margin, gaps.sum(axis=1) + margin
     return table.sort_values("hits", ascending=False, kind="stable")

@@ -36,16 +36,30 @@ def evaluate_snapshots(
 ) -> pd.DataFrame:
     """Tell the last snapshot's links from five times as many non-links among its active nodes.
 
-    Under "forecast", a method learns to predict the last snapshot but one, and sees nothing of the
-    last. Under "paper" it learns from a random 80% of the last snapshot's own pairs, as in Kumar et
-    al. Each method and repeat has a row for "all" pairs, and one for the "new", which were never
-    linked before. `snapshots` and `by` are as for `lpr.snapshots`.
+    Parameters
+    ----------
+    events : Events, or what `load_events` takes
+    methods : a name, a method, a function, or a list or dict of these
+    snapshots, by : how the events are cut, as for `lpr.snapshots`
+    repeats, seed : each repeat draws its own non-links
+    protocol : "forecast" or "paper"
+        Under "forecast", a method learns to predict the last snapshot but one, and sees nothing of
+        the last. Under "paper" it learns from a random 80% of the last's pairs, as in Kumar et al.
+    n_jobs : processes, or -1 for one per core
 
-    >>> events = lpr.load_events("collegemsg-minutes")
-    >>> evaluate_snapshots(events, "l3-lda", repeats=1)[["pairs", "positives", "negatives"]]
-      pairs  positives  negatives
-    0   all        497       2485
-    1   new        ...
+    Returns
+    -------
+    DataFrame
+        For each `method` and `repeat`, a row for "all" `pairs` and one for the "new", which were
+        never linked before: their counts, `aupr`, `f1`, `ap`, `balanced_accuracy` and `auc`.
+
+    Examples
+    --------
+    >>> results = lpr.evaluate_snapshots("collegemsg-minutes", "l3-lda", repeats=1)
+    >>> results[["pairs", "positives", "negatives", "ap"]].round(2)
+      pairs  positives  negatives    ap
+    0   all        497       2485  0.48
+    1   new        320       2405  0.16
     """
     events, chosen = load_events(events), temporal_methods(methods)
     check_kind(chosen, events.kind)

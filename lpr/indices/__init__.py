@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from lpr.compute import Floats
 from lpr.data.network import Network
-from lpr.data.space import DIRECTED, KINDS, ONE_MODE
+from lpr.data.space import DIRECTED, KINDS, ONE_MODE, TWO_MODE
 from lpr.indices import (
     communities,
     diffusion,
@@ -13,6 +13,7 @@ from lpr.indices import (
     distance,
     laplacian,
     local,
+    nearest,
     neighbourhood,
     perturbation,
     reconstruction,
@@ -64,6 +65,9 @@ INDICES = {
     "l3": Index("quasi-local", walks.l3, _sum_over(walks.L3, KINDS)),
     "lrw": Index("quasi-local", walks.lrw, Tags(no_evidence=0.0, walk=walks.RANDOM)),
     "srw": Index("quasi-local", walks.srw, _ANY_DISTANCE),
+    "knn": Index(
+        "quasi-local", nearest.knn, _sum_over(nearest.through_likes, (DIRECTED, TWO_MODE))
+    ),
     "sp": Index("global", distance.sp, _ANY_DISTANCE),
     "cosp": Index("global", laplacian.cosp, Tags(no_evidence=-1.0)),
     "act": Index("global", laplacian.act, _ANY_DISTANCE),

@@ -10,7 +10,21 @@ from lpr.indices.pairs import Pairs
 
 @cached_on_owner
 def components(net: Network) -> Ints:
-    """The number of each node's connected component, by position."""
+    """The number of each node's connected component, by position.
+
+    Parameters
+    ----------
+    net : Network
+
+    Returns
+    -------
+    array of int
+
+    Examples
+    --------
+    >>> lpr.components(lpr.load([("a", "b"), ("c", "d"), ("d", "e")])).tolist()
+    [0, 0, 1, 1, 1]
+    """
     from scipy.sparse.csgraph import connected_components
 
     # "strong" spares it a transpose.

@@ -15,11 +15,12 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from lpr.compute import Bools, Floats, Ints, cached_on_owner, kernel
+from lpr.compute import Bools, Floats, Ints, cached_on_owner, distinct, kernel
 from lpr.data.limits import check_memory
 from lpr.indices.kernels.products import Sparse, add_dense_product, add_sparse_product, as_arrays
 from lpr.indices.pairs import Pairs
-from lpr.parallel import one_blas_thread
+from lpr.indices.solving import LANES, invert, solve
+from lpr.parallel import each_in_threads, progress
 
 SMALL_CORE = 300  # below this, dense algebra is quicker than another round
 LARGE_CORE = 4000  # above this, iteration is considered
@@ -106,27 +107,30 @@ class Inverse:
     def _iterates(self, n_columns: int) -> bool:
         # Rough seconds. Past an hour, the dense route is tried and says what memory it lacks.
         dense = 0 if self.cache.get("is inverted") else min(self.core.shape[0] ** 3 / 4e10, 3600)
-        return n_columns * self.core.nnz * 1e-7 < dense
+        return n_columns * self.core.nnz * (2e-8 if self.symmetric else 1e-7) < dense
 
     def _add_core_by_iteration(self, pairs: Pairs, out: Floats) -> None:
         """One solve for each node at that end of the pairs which has fewer."""
         by_u = pairs.u, self.left.onto_core, self.core.T, pairs.v, self.right.onto_core
         by_v = pairs.v, self.right.onto_core, self.core, pairs.u, self.left.onto_core
-        near, onto, core, far, back = min(by_u, by_v, key=lambda way: len(np.unique(way[0])))
-        for x in np.unique(near):
-            column = solve(core, onto[[x]].toarray()[0], self.symmetric)
-            out[near == x] += back[far[near == x]] @ column
+        near, onto, core, far, back = min(by_u, by_v, key=lambda way: len(distinct(way[0])))
+        nodes, order, core = distinct(near), np.argsort(near, kind="stable"), core.tocsr()
+        rows = np.split(order, np.searchsorted(near[order], nodes[1:]))
+
+        def add(start: int) -> None:
+            some = slice(start, start + LANES)
+            columns = solve(core, onto[nodes[some]].toarray().T, self.symmetric)
+            for at, column in zip(rows[some], columns.T, strict=True):
+                out[at] += back[far[at]] @ column
+            bar.update(columns.shape[1])
+
+        with progress("solving", len(nodes)) as bar:
+            each_in_threads(add, range(0, len(nodes), LANES))
 
     @cached_on_owner
     def _core_inverse(self) -> Floats:
-        from scipy.linalg import inv
-
-        size = self.core.shape[0]
-        check_dense_inverse(size)
-        dense = self.core.T.toarray(order="F")
-        if size:
-            with one_blas_thread():
-                dense = inv(dense, True, False, assume_a="pos" if self.symmetric else "gen").T
+        check_dense_inverse(self.core.shape[0])
+        dense = invert(self.core.toarray(), self.symmetric)
         if not self.symmetric:
             dense[dense < 1e-15] = 0  # pivoting leaves noise where no walk leads
         self.cache["is inverted"] = True
@@ -136,17 +140,6 @@ class Inverse:
 def check_dense_inverse(size: int) -> None:
     work = f"A global index on this network, whose core has {size:,} nodes,"
     check_memory(2 * 8 * size**2, work, "Score fewer pairs, or use a quasi-local index like l3.")
-
-
-def solve(matrix: sparse.sparray, right: Floats, symmetric: bool = True) -> Floats:
-    from scipy.sparse.linalg import cg, gmres
-
-    scaling = sparse.diags_array(1 / matrix.diagonal())
-    with one_blas_thread():
-        solved, failed = (cg if symmetric else gmres)(matrix, right, rtol=1e-13, M=scaling)
-    if failed:
-        raise RuntimeError("An iterative solve did not converge on this network.")
-    return solved
 
 
 def _leaves(pattern: sparse.csr_array) -> Bools:

@@ -20,7 +20,22 @@ def triangles(net: Network) -> Floats:
 
 @cached_on_owner
 def clustering(net: Network) -> Floats:
-    """Each node's clustering coefficient, by position. Direction is ignored."""
+    """Each node's clustering coefficient, by position. Direction is ignored.
+
+    Parameters
+    ----------
+    net : Network
+
+    Returns
+    -------
+    array of float
+        The share of a node's pairs of neighbours that are linked.
+
+    Examples
+    --------
+    >>> lpr.clustering(lpr.load("karate"))[:3].round(2)
+    array([0.15, 0.33, 0.24])
+    """
     net = net.undirected
     closed = np.bincount(net.indices, triangles(net), net.n_nodes)
     return read_only(closed / np.maximum(net.degree * (net.degree - 1), 1))

@@ -9,6 +9,7 @@ from scipy import sparse
 from lpr.compute import Floats, Ints, cached_on_owner
 from lpr.data.network import Network
 from lpr.indices.kernels.products import Sparse, as_arrays
+from lpr.indices.kernels.reach import row_totals
 from lpr.indices.pairs import Pairs, Term, one
 
 ALONG, AGAINST, EITHER = "→", "←", "–"
@@ -25,8 +26,8 @@ class Pattern:
     toll: Term = one
 
     def __call__(self, net: Network) -> list[sparse.csr_array]:
-        outward, last = self.arrows[:-1], self.arrows[-1]
-        return [*(_step(net, arrow, self.toll) for arrow in outward), _step(net, last, one)]
+        onward, last = self.arrows[:-1], self.arrows[-1]
+        return [*(_step(net, arrow, self.toll) for arrow in onward), _step(net, last, one)]
 
 
 def walk_sum(pairs: Pairs, walk: Walk) -> Floats:
@@ -56,6 +57,16 @@ def walks_between(net: Network, walk: Walk, x: int, y: int) -> tuple[Ints, Float
 @cached_on_owner
 def steps(net: Network, walk: Walk) -> Sequence[sparse.csr_array]:
     return walk(net)
+
+
+@cached_on_owner
+def outward(net: Network, walk: Walk) -> tuple[list[Sparse], Ints]:
+    """The steps as `product_blocks` takes them, and at most how many links each row follows."""
+    arrays = [as_arrays(step, values=(step.data != 1).any()) for step in steps(net, walk)]
+    work = np.diff(arrays[-1][0]).astype(np.int64)
+    for indptr, indices, _ in arrays[-2::-1]:
+        work = np.minimum(row_totals(indptr, indices, work), len(arrays[-1][1]))
+    return arrays, work
 
 
 @cached_on_owner

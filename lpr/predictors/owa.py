@@ -23,12 +23,23 @@ from lpr.predictors.weights import check_weights, owa_weights
 class OWA(Method):
     """Scale a pair's indices, sort them, and weigh each by its rank.
 
-    With `shares` the sorted values are first divided by their sum, as in the paper's Eq. 22.
-    Without, this is Yager's plain operator (Eq. 18). `indices` may hold your own functions.
+    Parameters
+    ----------
+    orness : from 0, which takes the members' minimum, to 1, which takes their maximum
+    weights : the weight model, as in `owa_weights`
+    indices : its members: names, methods or your own functions
+    shares : True divides the sorted values by their sum first, as in the paper's Eq. 22
+        False gives Yager's plain operator (Eq. 18).
 
-    >>> lpr.score(lpr.load("karate"), [(0, 33)], {"mine": OWA(0.9, "mvm", ["cn", "ra", "aa"])})
-       u   v     mine
-    0  0  33  0.4...
+    Returns
+    -------
+    A method, for `evaluate`, `score`, `recommend` and the like.
+
+    Examples
+    --------
+    >>> lpr.score("karate", [(0, 33)], {"mine": lpr.OWA(0.9, "mvm", ["cn", "ra", "aa"])}).round(3)
+       u   v   mine
+    0  0  33  0.466
     """
 
     orness: float = 0.7
@@ -67,7 +78,23 @@ def _average(members: list[Formula], weights: Floats, shares: bool, pairs: Pairs
 
 
 def upper_bound(name: str, n_nodes: int) -> float:
-    """The paper's bound on one of its nine indices. Its Eq. 8 uses log₂, hence the ln 2."""
+    """The paper's bound on one of its nine indices. Its Eq. 8 uses log₂, hence the ln 2.
+
+    Parameters
+    ----------
+    name : one of `NINE`
+    n_nodes : the size of the network
+
+    Returns
+    -------
+    float
+        What OWA divides the index by.
+
+    Examples
+    --------
+    >>> lpr.upper_bound("ra", 34)
+    16.0
+    """
     return max(n_nodes - 2, 1) / {"ra": 2, "aa": np.log(2)}.get(name, 1)
 
 

@@ -57,7 +57,13 @@ class IndexMethod(Method):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A fitted method, which scores the `Pairs` of its own network. Make one with `lpr.fit`."""
+    """A fitted method, which scores the `Pairs` of its own network. Make one with `lpr.fit`.
+
+    Examples
+    --------
+    >>> lpr.fit("karate", "ra")
+    ra, fitted on karate
+    """
 
     label: Any
     tags: Tags

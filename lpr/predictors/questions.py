@@ -62,9 +62,27 @@ USERS_RULE = Tags(needs_times=True, cost=FUNCTION, thread_safe=False)
 
 @dataclass(frozen=True)
 class Rule(Method):
-    """A temporal method that learns nothing: `answer(queries)` gives a score for each.
+    """A temporal method that learns nothing.
 
-    `queries` has the arrays `u`, `v` and, in a stream, `t`, beside the `events`.
+    Parameters
+    ----------
+    answer : a function that gives a score for each of its `queries`
+        They have the arrays `u`, `v` and, in a stream, `t`, beside the `events`.
+    tags : what the rule declares of itself; the default suits any
+
+    Returns
+    -------
+    A method, for `evaluate_stream`, `evaluate_snapshots`, `forecast` and `backtest`.
+
+    Examples
+    --------
+    >>> def newcomers(queries):
+    ...     return queries.v  # nodes are in order of first appearance
+    >>> lpr.evaluate_stream("collegemsg-minutes", lpr.Rule(newcomers), repeats=1).round(2)
+          method  repeat   negatives    ap   auc
+    0  newcomers       0      random  0.54  0.52
+    1  newcomers       0  historical  0.70  0.63
+    2  newcomers       0   inductive  0.54  0.50
     """
 
     answer: Callable[[Queries], Floats]

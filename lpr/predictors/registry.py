@@ -70,8 +70,18 @@ ON_NETWORKS = NAMED | {"node2vec": Node2Vec()}
 def methods() -> pd.DataFrame:
     """A table of every named method.
 
-    >>> methods().set_index("method").loc["ra", "family"]
-    'local'
+    Returns
+    -------
+    DataFrame
+        `method`, whether it `takes` a network or events, its `family`, whether it is 0 beyond
+        `two_hop`, the `kinds` of network that it works on, and a `description`.
+
+    Examples
+    --------
+    >>> lpr.methods()[["method", "takes", "family"]].head(2)
+       method    takes family
+    0      cn  network  local
+    1  salton  network  local
     """
     described = {
         name: (index.family, str(index.formula.__doc__).splitlines()[0])

@@ -18,12 +18,25 @@ SMALLEST_WEIGHT = 1e-12  # keeps Ipopt's logarithms and ratios defined
 
 
 def owa_weights(n: int, orness: float, model: str = "mem", solver: str | None = None) -> Floats:
-    """The most even n weights with this orness, the largest value's weight first.
+    """The most even n weights with this orness.
 
-    `solver` is "ipopt" or "scipy". By default it is Ipopt where that is installed. Within 0.005 of
-    either end, where Ipopt can fail to converge, SciPy is always used.
+    Parameters
+    ----------
+    n : how many values are averaged
+    orness : from 0, which takes their minimum, to 1, which takes their maximum
+    model : what "even" means: "mem" (maximum entropy), "mvm" (least variance) or "csm" (chi-square)
+    solver : "ipopt" or "scipy"
+        By default it is Ipopt where that is installed. Within 0.005 of either end, where Ipopt can
+        fail to converge, SciPy is always used.
 
-    >>> owa_weights(3, 0.75, "mvm").round(4)
+    Returns
+    -------
+    array of float
+        The largest value's weight first.
+
+    Examples
+    --------
+    >>> lpr.owa_weights(3, 0.75, "mvm").round(4)
     array([0.5833, 0.3333, 0.0833])
     """
     check_weights(n, orness, model)
@@ -42,7 +55,19 @@ def check_weights(n: int, orness: Any, model: str) -> None:
 
 
 def ipopt_path() -> str | None:
-    """Looks beside the interpreter first, since its environment may not be activated."""
+    """Find Ipopt: beside the interpreter first, since its environment may not be activated.
+
+    Returns
+    -------
+    str or None
+        Its executable, or None if it is not installed.
+
+    Examples
+    --------
+    >>> solver = "ipopt" if lpr.ipopt_path() else "scipy"
+    >>> lpr.owa_weights(3, 0.5, solver=solver).round(2)
+    array([0.33, 0.33, 0.33])
+    """
     folders = [str(Path(sys.executable).parent), os.environ.get("PATH", "")]
     return shutil.which("ipopt", path=os.pathsep.join(folders))
 

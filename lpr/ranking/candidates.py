@@ -8,9 +8,11 @@ import numpy as np
 from lpr.compute import Bools, Ints, distinct, kernel
 from lpr.data.network import Network
 from lpr.data.space import DIRECTED, TWO_MODE
+from lpr.indices.kernels.reach import product_blocks, row_totals
 from lpr.indices.kernels.two_hop import two_hop_blocks
 from lpr.indices.pairs import Rows, Term, one, term_values
-from lpr.indices.tags import Tags
+from lpr.indices.patterns import Walk, outward
+from lpr.indices.tags import FORMULA, Tags
 
 BLOCK = 100_000  # pairs at a time
 FEWEST_ROWS = 8  # in a block, to share the scratch arrays that each kernel sets up
@@ -34,7 +36,10 @@ class Candidates:
 
     def are_affordable(self, tags: Tags) -> bool:
         steps = tags.cost + 2 * self.net.n_links / self.net.n_nodes
-        return tags.hops is not None or self.size * steps <= MOST_WORK
+        if tags.hops is not None or self.size * steps <= MOST_WORK:
+            return True
+        each = 1 if tags.cost == FORMULA else tags.cost  # a formula's sum comes with the walk
+        return tags.walk is not None and self.within(tags).size * each <= MOST_WORK
 
     def of(self, sources: Ints) -> "Candidates":
         return replace(self, sources=sources)
@@ -55,15 +60,23 @@ class Candidates:
 
     def share(self, part: int, parts: int) -> Ints:
         """One thread's sources. For lists, the threads' shares follow one another."""
-        if self.each_pair_once:
+        if self.each_pair_once or parts == 1:
             return self.sources[part::parts]
-        return np.array_split(self.sources, parts)[part]
+        work = (self.work() + 100).cumsum()  # a row's fixed cost is about 100 steps
+        cuts = np.searchsorted(work, work[-1] * np.arange(1, parts) / parts)
+        return np.split(self.sources, cuts)[part]
 
-    def within(self, hops: int | None, stop_after: int = 0) -> "Candidates":
-        """Those that a method can tell from 0, if it looks no further than one hop or two."""
-        if hops == 2 and self.net.kind != TWO_MODE:
+    def work(self) -> Ints:
+        """How the sources' rows compare in cost."""
+        return np.zeros_like(self.sources)
+
+    def within(self, tags: Tags, stop_after: int = 0) -> "Candidates":
+        """Those that a method can tell from 0, if it keeps to some walks or to a hop or two."""
+        if tags.walk is not None:
+            return Walked(self.net, self.skip, self.sources, self.each_pair_once, walk=tags.walk)
+        if tags.hops == 2 and self.net.kind != TWO_MODE:
             return TwoHop(self.net, self.skip, self.sources, self.each_pair_once, stop_after)
-        if hops is not None:  # two hops never cross the sides
+        if tags.hops is not None:  # two hops never cross the sides
             u, v = self.net.links() if self.each_pair_once else self.net.arcs()
             return self.only((u * self.net.n_nodes + v)[self.allow(u, v)])
         return self
@@ -90,7 +103,7 @@ class Listed(Candidates):
         first, last = np.searchsorted(self.keys, [sources * n, (sources + 1) * n])
         return np.cumsum(last - first), self.keys[runs(first, last - first)] % n
 
-    def within(self, hops: int | None, stop_after: int = 0) -> Candidates:
+    def within(self, tags: Tags, stop_after: int = 0) -> Candidates:
         return self
 
 
@@ -117,14 +130,31 @@ class TwoHop(Candidates):
             rows.sums.update(zip(terms, sums, strict=True))
             yield rows
 
-    def share(self, part: int, parts: int) -> Ints:
-        if self.each_pair_once or parts == 1:
-            return self.sources[part::parts]
+    def work(self) -> Ints:
         view = self.net.undirected
-        walks = _two_step_walks(view.indptr, view.indices, self.sources)
-        work = (walks + 100).cumsum()  # a row's fixed cost is about 100 steps
-        cuts = np.searchsorted(work, work[-1] * np.arange(1, parts) / parts)
-        return np.split(self.sources, cuts)[part]
+        return row_totals(view.indptr, view.indices, view.degree)[self.sources]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Walked(Candidates):
+    """Their sums over some walks come with the walks that find them."""
+
+    walk: Walk
+
+    @property
+    def size(self) -> int:
+        return int(self.work().sum())
+
+    def blocks(self, sources: Ints, terms: Sequence[Term]) -> Iterator[Rows]:
+        sources, steps = np.ascontiguousarray(sources), outward(self.net, self.walk)[0]
+        bounds = self.net.space.rows(sources, self.each_pair_once)
+        for block, ends, v, sums in product_blocks(steps, self.skip, sources, *bounds):
+            rows = Rows(self.net, block, ends, v, terms)
+            rows.sums[self.walk] = sums
+            yield rows
+
+    def work(self) -> Ints:
+        return outward(self.net, self.walk)[1][self.sources]
 
 
 def runs(starts: Ints, lengths: Ints) -> Ints:
@@ -152,12 +182,3 @@ def _whole_rows(
         for e in range(indptr[x], indptr[x + 1]):
             is_open[indices[e]] = 1
     return ends, targets[:size]
-
-
-@kernel
-def _two_step_walks(indptr: Ints, indices: Ints, sources: Ints) -> Ints:
-    walks = np.zeros(len(sources), np.int64)
-    for row, x in enumerate(sources):
-        for e in range(indptr[x], indptr[x + 1]):
-            walks[row] += indptr[indices[e] + 1] - indptr[indices[e]]
-    return walks

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from lpr.compute import Bools, Floats, Ints, kernel
+from lpr.indices.kernels.selection import TIE
 from lpr.indices.pairs import Rows
 
-TIE = 1e-12  # scores this close, relative to their size, differ only by rounding
 Group = Bools | None  # the nodes whose pairs count, or None for all
 
 
@@ -26,6 +26,7 @@ class Ranking:
         high = np.nextafter(high, np.inf)
         first = np.flatnonzero(np.r_[True, low[1:] >= high[:-1]])
         self.edges = np.column_stack([low[first], np.maximum.reduceat(high, first)]).ravel()
+        self.guide = _guide(self.edges)
         self.links = self.no_counts()
         self.links[1::2] = np.add.reduceat(repeats, first)
 
@@ -33,7 +34,7 @@ class Ranking:
         return np.zeros(len(self.edges) + 1, np.int64)
 
     def count(self, scores: Floats, counts: Ints) -> None:
-        _count(np.ascontiguousarray(scores, float), self.edges, counts)
+        _count(np.ascontiguousarray(scores, float), *self.guide, counts)
 
     def count_zeros(self, zeros: int, counts: Ints) -> None:
         counts[np.searchsorted(self.edges, 0, "right")] += zeros
@@ -91,23 +92,32 @@ class Counts:
         self.counts += later.counts
 
 
+def _guide(edges: Floats) -> tuple[Floats, Ints, int, int]:
+    """A table from a score's leading bits to nearly its bin, as a search would take far longer.
+
+    The bits of positive numbers sort as the numbers do. All others share the first cell.
+    """
+    bits = edges.view(np.int64)
+    lowest = int(bits[edges > 1e-300].min(initial=max(bits[-1], 1))) - 1
+    span = max(int(bits[-1]) - lowest, 0)
+    shift = (span // min(8 * len(edges), 2**20)).bit_length()
+    openings = lowest + (np.arange(1, (span >> shift) + 2) << shift)
+    firsts = np.r_[0, np.searchsorted(edges, openings.view(float)), len(edges)]
+    return np.r_[edges, np.full(3, np.nan)], firsts.astype(np.uint32), lowest, shift
+
+
 @kernel
-def _count(scores: Floats, edges: Floats, counts: Ints) -> None:
-    # Local indices take the same few values again and again, so remember their bins.
-    seen, bins = np.full(4096, np.nan), np.zeros(4096, np.uint32)
-    bits = scores.view(np.uint64)
-    i = np.uint64(0)
-    while i < len(scores):
-        first, score = i, scores[i]
-        i += np.uint64(1)
-        while i < len(scores) and scores[i] == score:  # a hub's neighbours come in long runs
-            i += np.uint64(1)
-        key = (bits[first] * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(52)
-        if seen[key] != score:
-            low, size = 0, len(edges)
-            while size > 1:
-                half = size // 2
-                low += half * (edges[low + half - 1] <= score)
+def _count(
+    scores: Floats, edges: Floats, firsts: Ints, lowest: int, shift: int, counts: Ints
+) -> None:
+    bits, one = scores.view(np.int64), np.uint32(1)
+    for i, score in enumerate(scores):
+        cell = np.uint32(min((max(bits[i], lowest) - lowest) >> shift, len(firsts) - 2))
+        low = np.uint32(firsts[cell])
+        if edges[low + one + one] <= score:  # a crowded cell
+            size = firsts[cell + one] - low
+            while size > 2:
+                half = size >> one
+                low = np.uint32(low + half * (edges[low + half - one] <= score))
                 size -= half
-            seen[key], bins[key] = score, low + (edges[low] <= score)
-        counts[bins[key]] += np.int64(i - first)
+        counts[np.uint32(low + (edges[low] <= score) + (edges[low + one] <= score))] += 1

@@ -12,10 +12,11 @@ from scipy import sparse
 
 from lpr.compute import Floats, Ints, distinct
 from lpr.data.network import Network
+from lpr.indices.kernels.selection import top_k
 from lpr.indices.local import inverse_degree
 from lpr.indices.pairs import Rows
+from lpr.indices.tags import Tags
 from lpr.predictors.protocol import Model
-from lpr.ranking.best import top_k
 from lpr.ranking.candidates import Candidates, runs
 from lpr.ranking.sweep import sweep
 
@@ -43,6 +44,9 @@ class Shortlist(Candidates):
             found += self._close(sources, guide, step)
         row, v = np.divmod(distinct(np.concatenate(found)), self.net.n_nodes)
         return np.bincount(row, minlength=len(sources)).cumsum(), v
+
+    def within(self, tags: Tags, stop_after: int = 0) -> Candidates:
+        return self
 
     def keys(self) -> Ints:
         """All its pairs, each once."""

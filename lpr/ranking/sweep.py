@@ -27,16 +27,19 @@ Job = tuple[Model, Callable[[], R]]  # a model, and what makes its reducer for e
 def sweep(jobs: Sequence[Job[R]], candidates: Candidates, stop_after: int = 0) -> list[R]:
     """Each job's reducer, once it has had all the scores.
 
-    A model that is 0 beyond one hop or two is not asked about the pairs beyond. Models that visit
+    A model that is 0 beyond its hops or walks is not asked about those pairs. Models that visit
     the same pairs share each block, and so whatever their formulas have in common.
     """
     together: dict[tuple, list[int]] = {}
     for i, (model, _) in enumerate(jobs):
-        together.setdefault((model.tags.hops, model.tags.thread_safe), []).append(i)
+        together.setdefault((model.tags.hops, model.tags.walk, model.tags.thread_safe), []).append(
+            i
+        )
     done: dict[int, R] = {}
-    for (hops, thread_safe), members in together.items():
-        visited = candidates.within(hops, stop_after)
-        reducers = _visit([jobs[i] for i in members], visited, thread_safe)
+    for members in together.values():
+        tags = jobs[members[0]][0].tags
+        visited = candidates.within(tags, stop_after)
+        reducers = _visit([jobs[i] for i in members], visited, tags.thread_safe)
         done.update(zip(members, reducers, strict=True))
     return [done[i] for i in range(len(jobs))]
 

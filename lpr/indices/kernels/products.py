@@ -12,12 +12,12 @@ from lpr.indices.kernels.traversals import Groups
 Sparse = tuple[Ints, Ints, Floats]  # a CSR matrix's indptr, indices and data
 
 
-def as_arrays(matrix: sparse.sparray) -> Sparse:
+def as_arrays(matrix: sparse.sparray, values: bool = True) -> Sparse:
     matrix = matrix.tocsr()
     return (
         matrix.indptr.astype(np.uint32),
         matrix.indices.astype(np.uint32),
-        matrix.data.astype(float),
+        matrix.data.astype(float) if values else np.empty(0),
     )
 
 

@@ -10,11 +10,11 @@ from lpr.compute import Floats, cached_on_owner
 from lpr.data.network import Network
 from lpr.data.space import DIRECTED
 from lpr.indices.directed import reciprocal
-from lpr.indices.inverse import solve
 from lpr.indices.kernels.products import Sparse, as_arrays
 from lpr.indices.local import inverse_degree
 from lpr.indices.pairs import Pairs, Term, degree
 from lpr.indices.patterns import AGAINST, ALONG, Pattern, walk_sum
+from lpr.indices.solving import solve
 from lpr.indices.walks import inverse_root_degree
 from lpr.indices.weighted import wcn
 from lpr.predictors.stack.columns import Columns, denoised, of_both_ends

@@ -36,10 +36,22 @@ class Stack(Method):
 
     The score is the chance that a pair is a missing link, if a tenth of them are missing. The
     families of features follow the network's kind, size, weights and attributes, and a result's
-    `attrs` name them. `without` leaves families out, and `extra` adds your own methods' scores.
+    `attrs` name them.
 
-    >>> lpr.recommend(lpr.load("karate"), Stack(without=["diffusion", "ease"])).attrs
-    {'stack without diffusion, ease': 'features: local, ends, ..., long walks, weights'}
+    Parameters
+    ----------
+    without : families of features to leave out, such as "diffusion"
+    extra : your own methods, whose scores join the features
+
+    Returns
+    -------
+    A method, for `evaluate`, `score`, `recommend` and the like.
+
+    Examples
+    --------
+    >>> lean = lpr.Stack(without=["spectrum", "long walks", "diffusion", "ease", "weights"])
+    >>> lpr.top_links("karate", {"lean": lean}).attrs
+    {'lean': 'features: local, ends, component, distance, short walks'}
     """
 
     without: Sequence[str] = ()

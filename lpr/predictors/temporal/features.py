@@ -26,10 +26,23 @@ def snapshot_features(
 ) -> pd.DataFrame:
     """The rows that a classifier sees: each feature on each snapshot, and 0 where a node is absent.
 
+    Parameters
+    ----------
+    snapshots : a list of networks, as `lpr.snapshots` gives
+    pairs : pairs of labels
+    features : names of indices; by default Kumar et al.'s 17
+
+    Returns
+    -------
+    DataFrame
+        A row for each pair, and the columns `cn_1`, `cn_2` and so on.
+
+    Examples
+    --------
     >>> early = lpr.snapshots(lpr.load_events("collegemsg-minutes"), 5)[:2]
-    >>> snapshot_features(early, [(9, 32)], ["cn", "sp"])
+    >>> lpr.snapshot_features(early, [(9, 32)], ["cn", "sp"])
        cn_1  cn_2  sp_1  sp_2
-    0  ...
+    0  32.0  14.0   1.0   1.0
     """
     names = feature_names(features)
     if not isinstance(snapshots, Sequence) or not all(isinstance(s, Network) for s in snapshots):

@@ -32,8 +32,23 @@ CLASSIFIERS = {
 class SnapshotLearner(Method):
     """A classifier that sees each feature on each earlier snapshot.
 
-    `classifier` is "rfc", "lda", "xgb", "lr", "nn" or any scikit-learn classifier, which is copied
-    and never changed. `labels_in_paper` makes protocol "paper" score its 0/1 predictions.
+    Parameters
+    ----------
+    classifier : "rfc", "lda", "xgb", "lr", "nn", or any scikit-learn classifier, which is copied
+    features : names of indices; by default Kumar et al.'s 17
+    labels_in_paper : True makes protocol "paper" score its 0/1 predictions
+
+    Returns
+    -------
+    A method, for `evaluate_snapshots`, `forecast` and `backtest`.
+
+    Examples
+    --------
+    >>> learner = lpr.SnapshotLearner("lda", ["cn", "l3"])
+    >>> lpr.evaluate_snapshots("collegemsg-minutes", learner, repeats=1)[["pairs", "ap"]].round(2)
+      pairs    ap
+    0   all  0.49
+    1   new  0.17
     """
 
     classifier: Any = "rfc"
