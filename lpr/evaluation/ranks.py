@@ -40,7 +40,9 @@ def rank_methods(results: pd.DataFrame, metric: str = "ap") -> pd.DataFrame:
     if "among" in results and results.among.nunique() > 1:
         raise InputError("These results are among two sets of nodes. Rank each set on its own.")
     by_pair = results.groupby(["network", "method"], sort=False)[metric]
-    means = by_pair.mean().where(by_pair.count() == by_pair.size()).unstack(sort=False)
+    means = (
+        by_pair.mean().where(by_pair.count() == by_pair.size()).unstack()[results.method.unique()]
+    )
     means = means.dropna(how="all").round(12)
     if means.empty:
         raise InputError(f"No method has its {metric} on any network.")

@@ -1,15 +1,18 @@
 """The boosted trees that the stack and the forecaster train."""
 
+import json
 import pickle
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from lpr.compute import Bools, Floats
-from lpr.parallel import openmp_threads
+from lpr.compute import Bools, Floats, Ints, kernel
+from lpr.parallel import in_threads, openmp_threads
 
 BINS = 64
+BLOCK = 128  # rows that go down each tree together
 # Few features per split, as many of ours say nearly the same. Chosen on development splits.
 SETTINGS = {"eta": 0.05, "colsample_bynode": 0.2, "subsample": 0.7, "lambda": 20, "max_bin": BINS}
 
@@ -33,12 +36,14 @@ class Trees:
         with openmp_threads():
             data = xgboost.QuantileDMatrix(rows, answers, base_margin=offset, max_bin=BINS)
             self.booster = xgboost.train(SETTINGS | task | (settings or {}), data, rounds)
+            saved = json.loads(self.booster.save_raw("json"))
+        self.levels = _in_levels(saved["learner"]["gradient_booster"]["model"]["trees"], depth)
 
     def log_odds(self, rows: Floats) -> Floats:
-        if len(rows) == 0:
-            return np.empty(0)
-        with openmp_threads():
-            return self.booster.inplace_predict(rows, predict_type="margin").astype(float)
+        """What XGBoost's own prediction gives, several times as fast."""
+        columns, out = np.ascontiguousarray(rows.T, np.float32), np.empty(len(rows))
+        in_threads(partial(_descend, columns, *self.levels, out), worthwhile=len(rows) > 5000)
+        return out
 
     def gains(self) -> Floats:
         """Each column's share of the loss that the trees removed."""
@@ -56,6 +61,49 @@ class Trees:
 
         with openmp_threads():
             vars(self).update(pickle.loads(state))
+
+
+def _in_levels(trees: list[dict], depth: int) -> tuple[Ints, Floats]:
+    """Complete trees, with node i above 2i and 2i + 1: its feature, and its cut or value."""
+    shape = len(trees), 2 ** (depth + 1)
+    features, values = np.zeros(shape, np.uint32), np.zeros(shape, np.float32)
+    for tree, feature, value in zip(trees, features, values, strict=True):
+        children = np.c_[tree["left_children"], tree["right_children"]]
+        children = np.where(children < 0, np.arange(len(children))[:, None], children)  # leaves
+        levels = [np.array([0])]
+        for _ in range(depth):
+            levels.append(children[levels[-1]].ravel())
+        nodes = np.concatenate(levels)
+        feature[1:] = np.array(tree["split_indices"])[nodes]
+        value[1:] = np.array(tree["split_conditions"])[nodes]
+    return features, values
+
+
+@kernel
+def _descend(
+    columns: Floats, features: Ints, values: Floats, out: Floats, part: int, parts: int
+) -> None:
+    """With no branch to wait for, the processor takes several rows down a level at once."""
+    block = np.zeros((len(columns), BLOCK), np.float32)
+    node, total = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.float32)
+    for start in range(BLOCK * part, len(out), BLOCK * parts):
+        size = min(BLOCK, len(out) - start)
+        for j in range(len(columns)):
+            for i in range(size):
+                block[j, i] = columns[j, np.uint64(start + i)]
+        total[:] = 0
+        for t in range(len(features)):
+            feature, value = features[t], values[t]
+            root = block[feature[1]]
+            for i in range(BLOCK):
+                node[i] = 2 + (root[i] >= value[1])
+            for _ in range(int(np.log2(len(value))) - 2):
+                for i in range(BLOCK):
+                    at = node[i]
+                    node[i] = at + at + np.uint32(block[feature[at], i] >= value[at])
+            for i in range(BLOCK):
+                total[i] += value[node[i]]
+        out[start : start + size] = total[:size]
 
 
 def contributions(

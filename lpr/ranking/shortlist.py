@@ -12,15 +12,15 @@ from scipy import sparse
 
 from lpr.compute import Floats, Ints, distinct
 from lpr.data.network import Network
-from lpr.indices.kernels.selection import top_k
+from lpr.indices.kernels.products import as_arrays
 from lpr.indices.local import inverse_degree
 from lpr.indices.pairs import Rows
 from lpr.indices.tags import Tags
 from lpr.predictors.protocol import Model
 from lpr.ranking.candidates import Candidates, runs
+from lpr.ranking.nearby import nearby
 from lpr.ranking.sweep import sweep
 
-STEPS = 5
 FAN_OUT = 200  # neighbours of each node that a walk follows, at the least
 PILOTS = 12  # whole rows from which the popular targets are learned
 PER_WIDTH = 5  # a row has about this many candidates for each unit of width
@@ -40,8 +40,8 @@ class Shortlist(Candidates):
 
     def rows(self, sources: Ints) -> tuple[Ints, Ints]:
         found = [self._popular(sources, order) for order in self.popular]
-        for guide, step in zip(self.guides, self._steps, strict=True):
-            found += self._close(sources, guide, step)
+        skip, bounds = (self.skip.indptr, self.skip.indices), self.net.space.rows(sources)
+        found += [nearby(*walk, skip, sources, *bounds, self.width) for walk in self._walks]
         row, v = np.divmod(distinct(np.concatenate(found)), self.net.n_nodes)
         return np.bincount(row, minlength=len(sources)).cumsum(), v
 
@@ -59,33 +59,17 @@ class Shortlist(Candidates):
         row, v = np.repeat(np.arange(len(sources)), lengths), order[runs(0 * lengths, lengths)]
         return (row * self.net.n_nodes + v)[self.allow(sources[row], v)]
 
-    def _close(self, sources: Ints, guide: Network, step: sparse.csr_array) -> list[Ints]:
-        """Where a walk is likeliest after each step, and where that is most against chance."""
-        found, mass, per_link = [], guide.adjacency[sources], inverse_degree(guide)
-        for steps in range(1, STEPS + 1):
-            row = np.repeat(np.arange(len(sources)), np.diff(mass.indptr))
-            v = mass.indices.astype(np.int64)
-            allowed = mass.data * self.allow(sources[row], v)
-            for values in (allowed, allowed * per_link[v]) if steps > 1 else ():
-                best = _best_entries(mass, values, self.width).tocoo()
-                found.append(best.row.astype(np.int64) * self.net.n_nodes + best.col)
-            if steps == 1:  # a past partner, or a link of another guide, is always worth a look
-                found.append((row * self.net.n_nodes + v)[allowed > 0])
-            if steps < STEPS:
-                front = mass if steps == 1 else _best_entries(mass, mass.data, 3 * self.width)
-                mass = front @ step
-        return found
-
     @cached_property
-    def _steps(self) -> list[sparse.csr_array]:
-        """A random walk's step on each guide, to a node's best connected neighbours only."""
-        steps, fan_out = [], max(FAN_OUT, 4 * self.width)
+    def _walks(self) -> list[tuple]:
+        """For each guide: its links, a random walk's step, and each node's share per link."""
+        walks, fan_out = [], max(FAN_OUT, 4 * self.width)
         for guide in self.guides:
-            followed = guide.adjacency
-            if guide.degree.max() > fan_out:
-                followed = _followed(guide, fan_out)
-            steps.append((sparse.diags_array(inverse_degree(guide)) @ followed).tocsr())
-        return steps
+            per_link = inverse_degree(guide)
+            step = sparse.diags_array(per_link) @ _followed(guide, fan_out)
+            walks.append(
+                ((guide.indptr, guide.indices), as_arrays(step.sorted_indices()), per_link)
+            )
+        return walks
 
 
 def shortlist(
@@ -124,13 +108,10 @@ class _SecondBestRank:
 
 
 def _followed(guide: Network, fan_out: int) -> sparse.csr_array:
+    """The links to each node's best connected neighbours."""
+    if guide.degree.max() <= fan_out:
+        return guide.adjacency
     u, v = guide.arcs()
     order = np.lexsort((-guide.degree[v], u))
     kept = order[np.arange(len(u)) - guide.indptr[u] < fan_out]
     return sparse.csr_array((np.ones(len(kept)), (u[kept], v[kept])), shape=guide.adjacency.shape)
-
-
-def _best_entries(matrix: sparse.csr_array, values: Floats, k: int) -> sparse.csr_array:
-    ends, columns = matrix.indptr[1:].astype(np.int64), matrix.indices.astype(np.int64)
-    counts, best, kept = top_k(ends, columns, values, k, 0.0)
-    return sparse.csr_array((kept, best, np.r_[0, counts.cumsum()]), shape=matrix.shape)

@@ -51,15 +51,15 @@ def _rows(
         fronts[0, 0], masses[0, x], reached, at = x, 1.0, 1, 0
         for step in range(n_steps - 1):
             front, onward = fronts[at, :reached], fronts[1 - at]
-            reached = _push(steps[step], front, masses[at], everywhere, masses[1 - at], onward)
+            reached = push(steps[step], front, masses[at], everywhere, masses[1 - at], onward)
             at = 1 - at
         front, total, stop = fronts[at, :reached], masses[1 - at], np.uint32(last[row])
         # Where the last step reaches much of the row, reading it all beats noting what is reached.
         is_dense = 3 * _arcs(steps[2][0], front) > last[row] - first[row]
         if is_dense:
-            _push(steps[2], front, masses[at], stop, total, None)
+            push(steps[2], front, masses[at], stop, total, None)
         else:
-            reached = _push(steps[2], front, masses[at], stop, total, fronts[1 - at])
+            reached = push(steps[2], front, masses[at], stop, total, fronts[1 - at])
         total[x] = 0
         for e in range(skip_indptr[x], skip_indptr[x + 1]):
             total[skip_indices[e]] = 0
@@ -80,7 +80,7 @@ def _rows(
 
 
 @kernel
-def _push(
+def push(
     matrix: Sparse, front: Ints, mass: Floats, stop: int, total: Floats, onward: Ints | None
 ) -> int:
     """Move the front's mass one step on, to nodes before `stop`, and list them in `onward`."""
