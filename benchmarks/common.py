@@ -12,12 +12,13 @@ from scipy import sparse
 
 HERE = Path(__file__).parent
 SCRATCH = HERE.parent / "runs/benchmarks"
+IGRAPH_NODES = 250  # it ranks for the first of the nodes, and its time is scaled up
 
 
 def seconds(call, budget=1.0, most=15):
     """The median time of a call and its result. A first run warms it up, unless that is slow."""
     times = []
-    while len(times) <= most and (sum(times) < budget or (len(times) < 2 and times[0] < 20)):
+    while len(times) <= most and (sum(times) < budget or (len(times) < 2 and times[0] < 6)):
         start = time.perf_counter()
         result = call()
         times.append(time.perf_counter() - start)

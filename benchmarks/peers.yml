@@ -5,8 +5,12 @@ dependencies:
   - python=3.12
   - graph-tool-base=2.98
   - networkx
+  - pandas
   - psutil
+  - pyarrow
   - scipy
   - pip
   - pip:
+      - igraph==1.0.*
+      - implicit==0.7.*
       - sparse-dot-topn==1.2.*

@@ -1,15 +1,18 @@
 """From the user's node labels to positions 0..n-1, and back."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lpr.compute import Ints
 from lpr.data.space import TWO_MODE, Space
 from lpr.errors import InputError, check_choice, unknown
+from lpr.parallel import each_in_threads
 
 PLAIN_INTEGER = r"(?:0|-?[1-9][0-9]*)"  # grouped, or pandas 2's fullmatch would take 007
 
@@ -87,7 +90,8 @@ class Labelled:
                 _positions(self.right, second, "right node"),
             )
             return u, self.n_left + v
-        u, v = _positions(self.nodes, first), _positions(self.nodes, second)
+        is_long = first.dtype == TEXT and len(first) > 50_000
+        u, v = each_in_threads(partial(_positions, self.nodes), (first, second), is_long)
         if not (holds := self.space.holds(u, v)).all():
             pair = tuple(self.nodes[np.r_[u[~holds][0], v[~holds][0]]].tolist())
             what = "two nodes of one side" if self.kind == TWO_MODE else "a node to itself"
@@ -121,13 +125,17 @@ def labels_from_text(words: Sequence[str] | pd.Index) -> pd.Index:
     return text
 
 
-def _positions(nodes: pd.Index, labels: np.ndarray, what: str = "node") -> Ints:
+def _positions(nodes: pd.Index, labels: Any, what: str = "node") -> Ints:
     """Where each label is among `nodes`."""
     if len(labels) == 0:
         return np.empty(0, np.int64)
     is_position = isinstance(nodes, pd.RangeIndex) and labels.dtype == np.int64
     if is_position and labels.view(np.uint64).max() < len(nodes):  # negatives wrap round to huge
         return labels
+    if labels.dtype == TEXT and nodes.dtype == TEXT:  # pandas would make an object of each word
+        found = np.array(pc.index_in(pa.array(labels), pa.array(nodes)).fill_null(-1), np.int64)
+        if found.min() >= 0:
+            return found
     try:
         found = nodes.get_indexer(pd.Index(labels, dtype=labels.dtype, tupleize_cols=False))
     except TypeError as error:
@@ -142,11 +150,12 @@ def _own_type(side: pd.Index) -> pd.Index:
     return as_index(side.tolist() if side.dtype == object else side)
 
 
-def _ends(pairs: Any) -> list[np.ndarray]:
+def _ends(pairs: Any) -> list[Any]:
     if isinstance(pairs, pd.DataFrame) and {"u", "v"} <= set(pairs):
         pairs = pairs[["u", "v"]]
     if isinstance(pairs, pd.DataFrame) and pairs.shape[1] == 2:
-        return [pairs.iloc[:, end].to_numpy(copy=True) for end in (0, 1)]
+        ends = pairs.iloc[:, 0], pairs.iloc[:, 1]
+        return [end.array if end.dtype == TEXT else end.to_numpy(copy=True) for end in ends]
     if isinstance(pairs, np.ndarray) and pairs.shape[1:] == (2,):
         return list(np.array(pairs.T, object if pairs.dtype.kind in "US" else None, order="C"))
     listed = list(pairs) if isinstance(pairs, Iterable) else [pairs]

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from lpr.compute import Bools, Floats, Ints, cached_on_owner, kernel, read_only
+from lpr.data.arcs import counted_arcs
 from lpr.data.attributes import Attributes
 from lpr.data.labels import Labelled, as_index
 from lpr.data.limits import check_size
@@ -204,7 +205,9 @@ def from_links(
     n = len(nodes)
     check_size(n, "nodes")
     check_size(len(u), "links")
-    weights = np.ones(len(u)) if weights is None else np.asarray(weights, float)
+    if weights is None:
+        return Network(nodes, *counted_arcs(u, v, n, kind != DIRECTED), kind=kind, n_left=n_left)
+    weights = np.asarray(weights, float)
     if not np.isfinite(weights).all():
         raise InputError(f"A link has the weight {weights[~np.isfinite(weights)][0]}.")
     keep = u != v

@@ -7,12 +7,14 @@ import pandas as pd
 
 from lpr.compute import Ints
 from lpr.data.events import Events
+from lpr.data.labels import TEXT
 from lpr.data.loading import load
 from lpr.data.space import DIRECTED, TWO_MODE, UNDIRECTED
 from lpr.errors import InputError, check_count
 from lpr.evaluation.fitting import fit_all, load_for
 from lpr.evaluation.metrics import ranks
 from lpr.indices.pairs import Pairs
+from lpr.parallel import each_in_threads
 from lpr.predictors.protocol import Model
 from lpr.predictors.registry import one_method, read_methods, refuse_temporal
 from lpr.ranking.candidates import Candidates, non_links
@@ -52,7 +54,8 @@ def score(net: Any, pairs: Any, methods: Any, seed: int = 0) -> pd.DataFrame:
     models = fit_all(data, chosen, seed)
     net, terms = models[0].net, [term for model in models for term in model.tags.terms]
     batch = Pairs(net, u, v, terms)
-    columns = {"u": net.labels(u), "v": net.labels(v)}
+    is_long = net.nodes.dtype == TEXT and len(u) > 50_000
+    columns = dict(zip("uv", each_in_threads(net.labels, (u, v), is_long), strict=True))
     for model in models:
         scores = model(batch)
         is_shared = any(scores is other for other in columns.values())

@@ -15,10 +15,12 @@ import pyarrow.compute as pc
 from lpr.compute import Bools, Ints
 from lpr.data.labels import TEXT
 from lpr.data.limits import check_memory, check_size
+from lpr.data.readers.scanning import cut
 from lpr.errors import InputError
 
 SPACES = " "  # as a separator, any run of spaces and tabs
 MARKS = "\t;,|"
+PADDING = " \t\v\f\x1c\x1d\x1e\x1f"  # what trimming removes from ASCII
 BYTES_PER_CELL = 40
 
 
@@ -34,6 +36,7 @@ class Rows:
     quoted: frozenset[str] = frozenset()  # some of the words that stood in quotation marks
     comments: dict[int, str] = field(default_factory=dict)  # by line
     n_blank: int = 0
+    searched: dict[str, Ints] = field(default_factory=dict)  # the places of words among the cells
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -46,6 +49,14 @@ class Rows:
             self, starts=self.starts[rows], widths=self.widths[rows], lines=self.lines[rows]
         )
 
+    def holding(self, word: str) -> Ints:
+        """The rows that have this word in some cell, once for each time."""
+        if word not in self.searched:
+            self.searched[word] = np.array(pc.indices_nonzero(pc.equal(self.cells, word)), np.int64)
+        places = self.searched[word].astype(self.starts.dtype)
+        rows = np.searchsorted(self.starts, places, "right") - 1
+        return rows[rows >= 0]
+
     def column(self, j: int) -> pd.Series:
         """By line, and empty where a row is too short."""
         return self.at(np.arange(len(self)), np.full(len(self), j))
@@ -57,43 +68,44 @@ class Rows:
 
 
 def split_text(text: str, separator: str | None = None) -> Rows:
-    check_size(text.count("\n") - 1, "links")
+    n_lines = text.count("\n")
+    check_size(n_lines - 1, "links")
     separator = separator or _separator(text)
-    n_cells = text.count("\n") + text.count(separator)
+    n_cells = n_lines + text.count(separator)
     check_memory(BYTES_PER_CELL * n_cells + 3 * len(text), "Reading it", "Split the file.")
-    comments, text = _without_comments(text.removesuffix("\n"), separator)
+    comments, text = _without_comments(text if text.endswith("\n") else text + "\n", separator)
     if '"' in text:
-        rows = _split_quoted(text, separator)
+        rows = _split_quoted(text.removesuffix("\n"), separator)
     else:
-        lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
-        if separator == SPACES:
-            cells = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines))
-        else:
-            cells = pc.split_pattern(lines, separator)
-        rows = _rows(cells, np.arange(1, len(lines) + 1))
+        marks = " \t\v\f" if separator == SPACES else separator
+        if not marks.isascii():
+            text, marks = text.replace(separator, "\0"), "\0"
+        cells, bounds = cut(text, marks, in_runs=separator == SPACES)
+        if not text.isascii() or any(space in text for space in set(PADDING) - set(marks)):
+            cells = pc.utf8_trim_whitespace(cells)
+        rows = _rows(cells, bounds, np.arange(1, len(bounds), dtype=bounds.dtype))
     return replace(
         rows, separator=separator, comments=comments, n_blank=rows.n_blank - len(comments)
     )
 
 
 def from_lists(rows: Iterable[list[str]]) -> Rows:
-    cells = pa.array(rows, pa.list_(pa.large_string()))
-    return _rows(cells, np.arange(1, len(cells) + 1))
+    lists = pa.array(rows, pa.list_(pa.large_string()))
+    return _trimmed(lists, np.arange(1, len(lists) + 1))
 
 
-def _rows(lists: pa.Array, lines: Ints) -> Rows:
-    cells, bounds = pc.utf8_trim_whitespace(lists.flatten()), np.asarray(lists.offsets, np.int64)
-    filled = np.flatnonzero(np.asarray(pc.not_equal(cells, "")))
-    # Each row ends at its last filled cell.
-    ends = (
-        np.r_[0, filled + 1][np.searchsorted(filled, bounds[1:])]
-        if len(filled) < len(cells)
-        else bounds[1:]
-    )
+def _trimmed(lists: pa.Array, lines: Ints) -> Rows:
+    return _rows(pc.utf8_trim_whitespace(lists.flatten()), np.array(lists.offsets, np.int64), lines)
+
+
+def _rows(cells: pa.Array, bounds: Ints, lines: Ints) -> Rows:
+    ends = bounds[1:]
+    if pc.min(pc.binary_length(cells)).as_py() == 0:  # each row ends at its last filled cell
+        filled = np.flatnonzero(np.asarray(pc.not_equal(cells, "")))
+        ends = np.r_[0, filled + 1][np.searchsorted(filled, ends)]
     widths = ends - bounds[:-1]
-    return Rows(cells, bounds[:-1], widths, lines, n_blank=int(np.sum(widths <= 0))).take(
-        widths > 0
-    )
+    rows = Rows(cells, bounds[:-1], widths, lines, n_blank=int(np.count_nonzero(widths <= 0)))
+    return rows.take(widths > 0) if rows.n_blank else rows
 
 
 def _split_quoted(text: str, separator: str) -> Rows:
@@ -113,7 +125,7 @@ def _split_quoted(text: str, separator: str) -> Rows:
     if cells is None or len(cells[-1]):  # an open quotation has run over the blank last line
         line = 1 + (ends[-1] if cells is None else ends[-2])
         raise InputError(f"line {line}: a quotation mark is not closed.")
-    found = _rows(cells[:-1], np.array(ends[:-2]) + 1)
+    found = _trimmed(cells[:-1], np.array(ends[:-2]) + 1)
     return replace(found, quoted=frozenset(re.findall(r'"([^"\n]*)"', text[:1_000_000])))
 
 

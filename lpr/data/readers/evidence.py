@@ -62,6 +62,8 @@ def _keep_their_sides(u: Ints, v: Ints, n: int) -> bool:
     one of stars or lone pairs, keeps its sides by itself. And the smaller side must be so large
     that links with random partners would often land in it, which rules out a few hubs.
     """
+    if np.isin(u[:10_000], v[:10_000]).any():  # which settles it for nearly every one-mode list
+        return False
     is_first, is_second = np.bincount(u, minlength=n) > 0, np.bincount(v, minlength=n) > 0
     if (is_first & is_second).any():
         return False

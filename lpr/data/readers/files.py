@@ -83,7 +83,7 @@ def decode(data: bytes, encoding: str) -> str:
         ) from None
     if "\0" in text:
         raise InputError("It is not text, or needs its encoding named, as in encoding='utf-16'.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _data_file(names: list[str]) -> str:

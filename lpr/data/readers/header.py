@@ -4,7 +4,6 @@ import re
 from collections import Counter
 
 import numpy as np
-import pyarrow.compute as pc
 
 from lpr.data.readers.cells import SPACES, Rows
 from lpr.data.readers.names import named_ends, role_of
@@ -139,9 +138,7 @@ def _is_like_header(row: list[str], below: Rows) -> bool:
 def _recurs(rows: Rows, i: int, word: str) -> bool:
     """Is a word of row i also in another row, other than a copy of that row?"""
     row = rows.row(i)
-    places = np.flatnonzero(np.asarray(pc.equal(rows.cells, word)))
-    holders = np.searchsorted(rows.starts, places[places >= rows.starts[0]], "right") - 1
-    return any(rows.row(holder) != row for holder in holders[:1000])
+    return any(rows.row(holder) != row for holder in rows.holding(word)[:1000])
 
 
 def _is_like_others(rows: Rows, i: int) -> bool:
@@ -172,7 +169,7 @@ def _commented_header(body: Rows) -> list[str] | None:
 
 def without_repeats(body: Rows, header: list[str]) -> tuple[Rows, int]:
     """Files that were joined repeat their header."""
-    if all(map(is_number, header[:2])):
+    if all(map(is_number, header[:2])) or (header[0] and len(body.holding(header[0])) == 0):
         return body, 0
     is_repeat = body.widths == len(header)
     for j, name in enumerate(header[:3]):

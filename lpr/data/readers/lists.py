@@ -1,6 +1,5 @@
 """The links of a table whose shape is known to be a list, of links or of neighbours."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -15,26 +14,31 @@ from lpr.data.readers.cells import SPACES, Rows
 from lpr.data.readers.columns import Columns
 from lpr.data.readers.listing import Listing
 from lpr.data.readers.options import Options
+from lpr.data.readers.scanning import in_order_of_appearance, whole_numbers
 from lpr.data.readers.table import Table
 from lpr.data.readers.values import as_seen, is_value, numbers, parse_dates, refuse_first, times
 from lpr.errors import InputError
+from lpr.parallel import each_in_threads
 
 NO_NODE = ("NA", "NaN", "nan", "NULL", "null", "None", "#N/A")
+Coded = tuple[pd.Index, tuple[Ints, Ints]]
 
 
 def read_links(table: Table, columns: Columns, options: Options) -> Listing:
     _refuse_overruns(table, columns, options)
-    u, v = table.column(columns.u), table.column(columns.v)
-    is_link = _is_marked(table, columns.where)
+    is_link, is_text = _is_marked(table, columns.where), isinstance(table.body, Rows)
     if isinstance(options.missing, str):
-        is_link &= ~(_is_word(u, options.missing) | _is_word(v, options.missing))
+        for end in columns.u, columns.v:
+            is_link &= ~_is_word(table.column(end), options.missing)
     if not is_link.any():
         raise InputError("It is empty: no row is a link.")
     rows = slice(None) if is_link.all() else is_link
-    is_text = isinstance(table.body, Rows)
-    nodes, ends = _coded(u[rows], v[rows], is_text)
-    if options.missing is None:
-        _ask_about_missing(table, nodes)
+    if (numbered := _numbered(table, columns, rows)) is not None:
+        (nodes, ends), is_text = numbered, False
+    else:
+        nodes, ends = _coded(table.column(columns.u)[rows], table.column(columns.v)[rows], is_text)
+        if options.missing is None:
+            _ask_about_missing(table, nodes)
     header = _names(table, columns)
     names = (
         (header[columns.u], header[columns.v]) if max(columns.u, columns.v) < len(header) else None
@@ -42,7 +46,7 @@ def read_links(table: Table, columns: Columns, options: Options) -> Listing:
     listing = Listing("list", nodes, *ends, end_names=names, from_text=is_text)
     listing = listing.noting(
         _columns_in_words(table, columns),
-        *lines_in_words(table, {"row": int(is_link.sum()), "non-link": int((~is_link).sum())}),
+        *lines_in_words(table, {"row": len(ends[0]), "non-link": len(table) - len(ends[0])}),
     )
     if columns.time:
         t, dated = times(_joined(table, columns.time)[rows], options.time_format)
@@ -129,12 +133,25 @@ def _is_word(column: pd.Series, word: str) -> Bools:
     return (column.isna() | (column == word)).to_numpy(bool)
 
 
-def _coded(u: pd.Series, v: pd.Series, is_text: bool) -> tuple[pd.Index, tuple[Ints, Ints]]:
+def _numbered(table: Table, columns: Columns, rows: Bools | slice) -> Coded | None:
+    """As `_coded`, but far quicker, for a file whose labels are all plain whole numbers."""
+    if not isinstance(table.body, Rows) or table.widths.min() <= max(columns.u, columns.v):
+        return None
+    labels = whole_numbers(table.body.cells, table.body.starts[rows], (columns.u, columns.v))
+    if labels is None:
+        return None
+    codes, seen = in_order_of_appearance(labels)
+    return as_index(seen), (codes[::2], codes[1::2])
+
+
+def _coded(u: pd.Series, v: pd.Series, is_text: bool) -> Coded:
     """The labels in order of appearance, and both ends as positions among them."""
     why = "a node is missing. To pass over such rows, give missing=''."
     refuse_first(u, _is_word(u, "") | _is_word(v, ""), why)
     try:
-        (first, first_words), (second, second_words) = (_factorised(end, is_text) for end in (u, v))
+        (first, first_words), (second, second_words) = each_in_threads(
+            pd.factorize, (u, v), len(u) > 100_000
+        )
         sides = [_tidy(words, is_text) for words in (first_words, second_words)]
         if sides[0].dtype != sides[1].dtype:
             sides = [each.astype(object) for each in sides]
@@ -146,21 +163,10 @@ def _coded(u: pd.Series, v: pd.Series, is_text: bool) -> tuple[pd.Index, tuple[I
         is_broken = np.asarray(labels.str.contains("\n", regex=False))[same]
         why = "a quotation mark is not closed, or a label runs over two lines."
         refuse_first(u, is_broken[first] | is_broken[len(first_words) + second], why)
-    codes, seen = pd.factorize(
+    codes, seen = in_order_of_appearance(
         np.column_stack([same[first], same[len(first_words) + second]]).ravel()
     )
     return labels[seen] if is_text else as_index(labels[seen]), (codes[::2], codes[1::2])
-
-
-def _factorised(column: pd.Series, is_text: bool) -> tuple[Ints, pd.Index]:
-    """Whole numbers are far quicker to tell apart than words, if that is all that the words are."""
-    if is_text and column.iloc[0].isdecimal():
-        with suppress(pa.ArrowInvalid):
-            values = pc.cast(words := pa.array(column), pa.int64())
-            if pc.all(pc.equal(pc.cast(values, words.type), words)).as_py():
-                codes, distinct = pd.factorize(np.asarray(values))
-                return codes, pd.Index(pc.cast(distinct, words.type), dtype=TEXT)
-    return pd.factorize(column)
 
 
 def _tidy(labels: pd.Index, is_text: bool) -> pd.Index:

@@ -81,7 +81,9 @@ def read_file(path: Path, options: Options) -> Listing:
         return read_frame(formats.read_parquet(data), options)
     if suffix == "xlsx":
         return read_rows(formats.read_sheet(data), options)
-    return _read_text_file(suffix, decode(data, options.encoding), options)
+    text = decode(data, options.encoding)
+    del data  # a large file would be in memory twice
+    return _read_text_file(suffix, text, options)
 
 
 def _read_text_file(suffix: str, text: str, options: Options) -> Listing:
@@ -112,7 +114,7 @@ def _read_netzschleuder(path: Path, options: Options) -> Listing:
     with formats.reading("Netzschleuder's nodes.csv"):
         table = pd.read_csv(io.StringIO(nodes), skipinitialspace=True, dtype=str, na_filter=False)
         table = table.loc[:, ~table.columns.str.startswith("_")]  # _pos is a layout
-        at = pd.Index(table.pop("index")).get_indexer(listing.nodes)
+        at = pd.Index(table.pop("index")).get_indexer(listing.nodes.astype(str))
     if (at < 0).any():
         raise InputError(f"A link ends at {listing.nodes[at < 0][0]}, which is not in nodes.csv.")
     labels = labels_of(enumerate(table.to_dict("records") or [{}] * len(table)))
