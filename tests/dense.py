@@ -111,7 +111,8 @@ def dense_knn(A, nearest):
     cosine = over(A.T @ A, np.sqrt(np.outer(A.sum(axis=0), A.sum(axis=0))))
     np.fill_diagonal(cosine, 0)
     rank = np.argsort(np.argsort(-cosine.round(12), kind="stable"))
-    return A @ (cosine * (rank < nearest))
+    S = cosine * (rank < nearest)
+    return A @ over(S, np.sqrt(np.outer(S.sum(axis=1), S.sum(axis=0))))
 
 
 def dense_ease(A, penalty):

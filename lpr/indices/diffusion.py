@@ -9,7 +9,7 @@ from lpr.data.space import DIRECTED
 from lpr.indices import laplacian
 from lpr.indices.inverse import Inverse
 from lpr.indices.pairs import Pairs
-from lpr.parallel import one_blas_thread
+from lpr.indices.solving import eigenpairs
 
 RESTART = 0.15
 
@@ -52,11 +52,4 @@ def _directed_visits(net: Network) -> Inverse:
 
 
 def _largest_eigenvalue(net: Network) -> float:
-    from scipy.sparse.linalg import eigsh
-
-    if net.n_links == 0:
-        return 1.0
-    with one_blas_thread():
-        return float(
-            eigsh(net.adjacency, 1, which="LA", v0=np.ones(net.n_nodes), tol=1e-9, rng=0)[0][0]
-        )
+    return float(eigenpairs(net.adjacency, 1, which="LA", tol=1e-9)[0][0]) if net.n_links else 1.0

@@ -18,12 +18,13 @@ CHUNK = 500  # targets that a thread takes at a time
 
 
 def knn(pairs: Pairs) -> Floats:
-    """Nearest neighbours: the sum of cos(z, y) over x's targets z. Deshpande and Karypis 2004.
+    """Nearest neighbours: the sum of S[z, y] over x's targets z. After Deshpande and Karypis 2004.
 
-    The cosine compares the sources of z and y. It counts only if y is among z's 30 most alike.
+    S holds the cosine of the sources of z and y, if y is among z's 30 most alike, over the
+    geometric mean of the sums of its row and its column.
 
     >>> knn(citing(4, 1)).round(3)
-    array([0.707])
+    array([0.841])
     """
     return walk_sum(pairs, through_likes)
 
@@ -42,7 +43,7 @@ def through_likes(net: Network) -> list[sparse.csr_array]:
 
 
 def _likes(net: Network) -> sparse.csr_array:
-    """Each target's row holds its nearest, and their cosines."""
+    """Each target's row holds its nearest. One that is near to very many counts for less."""
     scale = np.maximum(net.in_degree, 1) ** -0.5
     steps = [as_arrays(each.adjacency, values=False) for each in (net.reverse, net)]
     targets, no_links = np.arange(net.n_left, net.n_nodes), net.without_links()
@@ -57,5 +58,7 @@ def _likes(net: Network) -> sparse.csr_array:
     found = [block for blocks in each_in_threads(nearest, chunks) for block in blocks]
     counts, v, values = map(np.concatenate, zip(*found, strict=True))
     indptr = np.r_[np.zeros(net.n_left + 1, int), counts.cumsum()].astype(np.int32)
-    cosines = values * np.repeat(scale[targets], counts)
+    z = np.repeat(targets, counts)
+    cosines = values * scale[z]
+    cosines /= np.sqrt(np.bincount(z, cosines)[z] * np.bincount(v, cosines)[v])
     return sparse.csr_array((cosines, v.astype(np.int32), indptr), shape=net.adjacency.shape)

@@ -15,6 +15,7 @@ from lpr.data.sampling import link_folds
 from lpr.data.space import DIRECTED, TWO_MODE, UNDIRECTED
 from lpr.indices.inverse import Inverse, check_dense_inverse
 from lpr.indices.pairs import Pairs, Rows
+from lpr.indices.solving import eigenpairs
 from lpr.parallel import one_blas_thread
 
 PENALTIES, RANKS = (0.3, 1, 3, 10, 30, 100, 300, 1000, 3000), (2, 4, 8, 16, 32, 64, 128, 256)
@@ -119,14 +120,14 @@ def _regressions(net: Network, penalty: float) -> list[Inverse]:
 @cached_on_owner
 def _singular_factors(net: Network, rank: int) -> tuple[Floats, Floats]:
     """Two matrices with a row per node, whose product is the rebuilt A."""
-    from scipy.sparse.linalg import eigsh, svds
+    from scipy.sparse.linalg import svds
 
     matrix = _one_way(net)
     with one_blas_thread():
         if net.n_nodes <= SMALL or net.n_links == 0:
             left, values, right = (each[..., :rank] for each in _dense_svd(net, rank))
         elif net.kind == UNDIRECTED:
-            values, left = eigsh(matrix, rank, rng=0)
+            values, left = eigenpairs(matrix, rank)
             right = left
         else:
             left, values, right = svds(matrix, rank, rng=0)

@@ -1,9 +1,11 @@
-"""A dense inverse and iterative solves that use every core, and give the same on any number.
+"""Linear algebra that gives the same on any number of cores.
 
-The matrices need no pivoting, as in `inverse`.
+The matrices that are inverted or solved need no pivoting, as in `inverse`.
 """
 
 from functools import partial
+from inspect import signature
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -64,6 +66,16 @@ def solve(matrix: sparse.sparray, right: Floats, symmetric: bool = True) -> Floa
     if failed:
         raise RuntimeError("An iterative solve did not converge on this network.")
     return solved[:, : columns.shape[1]].reshape(right.shape)
+
+
+def eigenpairs(matrix: sparse.sparray, count: int, **options: Any) -> tuple[Floats, Floats]:
+    """ARPACK's, from a fixed start. From SciPy 1.17 on, its restarts take a seed as well."""
+    from scipy.sparse.linalg import eigsh
+
+    options |= {"rng": 0} if "rng" in signature(eigsh).parameters else {}
+    start = np.random.default_rng(0).uniform(-1, 1, matrix.shape[0])
+    with one_blas_thread():
+        return eigsh(matrix, count, v0=start, **options)
 
 
 @kernel

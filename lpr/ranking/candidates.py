@@ -11,7 +11,7 @@ from lpr.data.space import DIRECTED, TWO_MODE
 from lpr.indices.kernels.reach import product_blocks, row_totals
 from lpr.indices.kernels.two_hop import two_hop_blocks
 from lpr.indices.pairs import Rows, Term, one, term_values
-from lpr.indices.patterns import Walk, outward
+from lpr.indices.patterns import EITHER, Pattern, Walk, outward
 from lpr.indices.tags import FORMULA, Tags
 
 BLOCK = 100_000  # pairs at a time
@@ -72,10 +72,13 @@ class Candidates:
 
     def within(self, tags: Tags, stop_after: int = 0) -> "Candidates":
         """Those that a method can tell from 0, if it keeps to some walks or to a hop or two."""
+        where = self.net, self.skip, self.sources, self.each_pair_once
         if tags.walk is not None:
-            return Walked(self.net, self.skip, self.sources, self.each_pair_once, walk=tags.walk)
+            return Walked(*where, walk=tags.walk)
+        if stop_after and _has_dense_rows(self.net.undirected):  # a sum, for lists
+            return Walked(*where, walk=Pattern(2 * EITHER, tags.terms[0]), term=tags.terms[0])
         if tags.hops == 2 and self.net.kind != TWO_MODE:
-            return TwoHop(self.net, self.skip, self.sources, self.each_pair_once, stop_after)
+            return TwoHop(*where, stop_after)
         if tags.hops is not None:  # two hops never cross the sides
             u, v = self.net.links() if self.each_pair_once else self.net.arcs()
             return self.only((u * self.net.n_nodes + v)[self.allow(u, v)])
@@ -140,6 +143,7 @@ class Walked(Candidates):
     """Their sums over some walks come with the walks that find them."""
 
     walk: Walk
+    term: Term | None = None  # if the walks are those through common neighbours
 
     @property
     def size(self) -> int:
@@ -150,11 +154,17 @@ class Walked(Candidates):
         bounds = self.net.space.rows(sources, self.each_pair_once)
         for block, ends, v, sums in product_blocks(steps, self.skip, sources, *bounds):
             rows = Rows(self.net, block, ends, v, terms)
-            rows.sums[self.walk] = sums
+            rows.sums[self.term or self.walk] = sums
             yield rows
 
     def work(self) -> Ints:
         return outward(self.net, self.walk)[1][self.sources]
+
+
+def _has_dense_rows(net: Network) -> bool:
+    """Do two steps reach much of the network, and not just by way of one hub?"""
+    walks = float(net.degree @ net.degree)
+    return walks > max(net.n_nodes**2 / 10, 2.0 * net.degree.max() ** 2)
 
 
 def runs(starts: Ints, lengths: Ints) -> Ints:
