@@ -25,6 +25,11 @@ ON_EVENTS = ["edgebank", "decay", "owa-events", "forecaster"]
 # "cn-lda" stands for every single-index learner: they differ only in parts that are timed here.
 ON_SNAPSHOTS = ["proxm", "cn-lda", "pwaf-lda", "pwaf-lr", "pwaf-xgb", "pwaf-rfc", "pwaf-nn"]
 ON_SNAPSHOTS += ["lgq", "weak"]
+SLOW = [
+    "ease",
+    "node2vec",
+    "spm",
+]  # a minute or more on the larger inputs. The first is timed once.
 HUB = 10_000
 
 
@@ -55,19 +60,21 @@ def static_calls(net):
     yield "explain", lambda m: lpr.explain(net, pairs[:20], m)
 
 
-def calls(links, events, folder, is_small):
+def calls(links, events, folder, size):
     links.to_csv(f"{folder}/links.csv", index=False)
     events.to_csv(f"{folder}/events.csv", index=False)
     yield "load", "undirected", "", lambda _: lpr.load(f"{folder}/links.csv")
     yield "load_events", "undirected", "", lambda _: lpr.load_events(f"{folder}/events.csv")
-    slow = ["node2vec", "spm"]  # minutes on the larger inputs, in gensim and in LAPACK
     for kind, methods in STATIC.items():
         for call, run in static_calls(lpr.load(links, kind=kind)):
-            yield from ((call, kind, m, run) for m in methods if is_small or m not in slow)
+            slow = [] if size == "small" else SLOW[(call, size) == ("score", "large") :]
+            yield from ((call, kind, m, run) for m in methods if m not in slow)
     for kind in STATIC:
         stream = lpr.load_events(events, kind=kind)
         few = stream.left[:200]
-        for m in ON_EVENTS + (ON_SNAPSHOTS + slow[:is_small]) * (kind == "undirected"):
+        for m in ON_EVENTS + (ON_SNAPSHOTS + ["node2vec"] * (size == "small")) * (
+            kind == "undirected"
+        ):
             yield "evaluate_snapshots", kind, m, partial(lpr.evaluate_snapshots, stream, repeats=1)
             yield "forecast", kind, m, partial(lpr.forecast, stream, nodes=few)
         for m in ON_EVENTS * (kind == "undirected"):
@@ -76,7 +83,7 @@ def calls(links, events, folder, is_small):
 
 def sweep(name):
     with TemporaryDirectory() as folder:
-        for call, kind, method, run in calls(*inputs(name), folder, name == "small"):
+        for call, kind, method, run in calls(*inputs(name), folder, name):
             start, refused = time.perf_counter(), ""
             try:
                 run(method)

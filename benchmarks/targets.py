@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -88,19 +89,63 @@ def forecaster_on_the_collegemsg_stream():
     return once(lambda: lpr.evaluate_stream(events, "forecaster", repeats=1))[0], "one seed"
 
 
-def load_ten_million_links():
-    time, net = once(lambda: lpr.load(SCRATCH / "ten-million.csv"))
-    return time, f"{net.n_nodes:,} nodes"
+def a_million_nodes():
+    """The network, and a tenth of its links."""
+    net = lpr.load(powerlaw(1_000_000, 5))
+    return net, np.random.default_rng(0).permutation(net.links(), axis=1)[:, : net.n_links // 10]
 
 
 def one_exact_fold_on_a_million_nodes():
-    net = lpr.load(powerlaw(1_000_000, 5))
-    test = net.labelled(
-        *np.random.default_rng(0).permutation(net.links(), axis=1)[:, : net.n_links // 10]
-    )
+    net, hidden = a_million_nodes()
+    test = net.labelled(*hidden)
     time, results = once(lambda: lpr.evaluate(net, [*lpr.NINE, "owa"], test=test))
     results.to_csv(HERE / "results/million.csv", index=False, float_format="%.6f")
     return time, "nine indices and owa"
+
+
+def stack_and_top_10_on_100k_links():
+    net = lpr.load(powerlaw(20_000, 5))
+    time, lists = once(lambda: lpr.recommend(net, "stack"))
+    return time, f"{lists.attrs['share_kept']:.1%} of the true lists"
+
+
+def stack_and_top_10_on_a_million_nodes():
+    net, hidden = a_million_nodes()
+    training = net.without(*hidden)
+    time, ours = once(lambda: lpr.recommend(training, "stack"))
+    stack, aa = (
+        net.linked(lists.node.to_numpy(copy=True), lists.candidate.to_numpy(copy=True)).sum()
+        for lists in (ours, lpr.recommend(training, "aa"))
+    )
+    return time, f"{stack:,} held-out hits, and {aa:,} by aa"
+
+
+def one_nodes_whole_list(n):
+    net, times = lpr.load(powerlaw(n, 5)), {}
+    for method in "ra", "l3", "pa", "ppr":
+        call = lambda: lpr.recommend(replace(net), method, k=n, nodes=[5])  # noqa: B023, E731
+        times[method] = seconds(call)[0]
+    return times.pop("l3"), "l3; " + ", ".join(f"{m} {time:.2g}" for m, time in times.items())
+
+
+def all_candidates_of_one_node_among_20k():
+    return one_nodes_whole_list(20_000)
+
+
+def all_candidates_of_one_node_among_200k():
+    return one_nodes_whole_list(200_000)
+
+
+def cosp_on_60k_nodes():
+    net = lpr.load(powerlaw(60_000, 3))
+    pairs = net.labelled(*sample_non_links(net, 100_000, np.random.default_rng(0)))
+    return once(lambda: lpr.score(net, pairs, "cosp"))[0], "100,000 pairs"
+
+
+def one_fold_of_cclp2_beside_a_hub():
+    spokes = [(0, x) for x in range(1, 50_001)]
+    net = lpr.load([*zip(*lpr.load(powerlaw(20_000, 3, seed=3)).links(), strict=True), *spokes])
+    return once(lambda: lpr.evaluate(net, "cclp2", test=0.1))[0], "a hub of 50,000 links"
 
 
 def notebook_09(file):
@@ -132,10 +177,6 @@ def stack():
 def write_inputs():
     powerlaw(1_000_000, 5)
     if not (SCRATCH / "events.csv").exists():
-        ends = np.random.default_rng(0).integers(1_000_000, size=(10_000_000, 2))
-        pd.DataFrame(ends, columns=["source", "target"]).to_csv(
-            SCRATCH / "ten-million.csv", index=False
-        )
         links = np.transpose(lpr.load(powerlaw(20_000, 5)).links())
         np.savetxt(SCRATCH / "links.csv", links, "user%d", ",", header="from,to", comments="")
         heavy_tailed_events(100_000, 20_000, 80_000).to_csv(SCRATCH / "events.csv", index=False)
@@ -151,8 +192,13 @@ TARGETS = [
     features_on_mathoverflow,
     pwaf_rfc_on_an_lkml_sized_stream,
     forecaster_on_the_collegemsg_stream,
-    load_ten_million_links,
     one_exact_fold_on_a_million_nodes,
+    stack_and_top_10_on_100k_links,
+    stack_and_top_10_on_a_million_nodes,
+    all_candidates_of_one_node_among_20k,
+    all_candidates_of_one_node_among_200k,
+    cosp_on_60k_nodes,
+    one_fold_of_cclp2_beside_a_hub,
     notebook_09_on_100k_links,
     notebook_09_on_100k_events,
 ]

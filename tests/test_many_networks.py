@@ -124,6 +124,7 @@ def test_ranks_wins_and_holms_correction():
 
 
 def test_node2vec_finds_communities_in_a_static_network():
+    pytest.importorskip("gensim")
     graph = nx.planted_partition_graph(6, 20, 0.5, 0.01, seed=0)
     assert lpr.evaluate(graph, "node2vec", test=0.1).auc[0] > 0.85
 

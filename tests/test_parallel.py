@@ -2,7 +2,7 @@ import numba
 import pandas as pd
 from distributed import Client, LocalCluster
 from joblib import parallel_config
-from support import indices_for, random_events, random_graph
+from support import indices_for, random_events, random_graph, random_network
 
 import lpr
 from lpr import study
@@ -38,13 +38,15 @@ def test_results_do_not_depend_on_the_number_of_threads(monkeypatch):
     def results(threads):
         monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
         net = lpr.load(random_graph(1, 700))
+        wide = random_network("directed", 2, 3000)
         test = lpr.split(net)[0][1]
         return [
             lpr.evaluate(
                 net, [*indices_for("undirected"), "owa", "stack"], test=test, negatives=20_000
             ),
             lpr.evaluate(net, ["aa", "owa", "nlc"], test=test),
-            lpr.recommend(net, "aa"),
+            *(lpr.recommend(net, name) for name in ("aa", "l3")),
+            lpr.score(wide, [(0, 7), (9, 2)], ["katz", "ppr", "knn"]),
             lpr.forecast(random_events(0, 500, 100)),
         ]
 

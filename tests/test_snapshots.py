@@ -86,6 +86,7 @@ def test_the_weak_estimator_and_proxm_by_hand():
 
 
 def test_node2vec_is_seeded_walks_on_links_and_finds_communities():
+    pytest.importorskip("gensim")
     graph = nx.connected_caveman_graph(4, 8)
     net = lpr.load(graph)
     walks = random_walks(net, np.random.default_rng(0))
@@ -109,7 +110,8 @@ def test_measures_agree_with_scikit_learn():
     assert windows.best_f1_cut(truth, scores) == best
 
 
-LEARNERS = ["pwaf-rfc", "pwaf-lda", "pwaf-xgb", "pwaf-lr", "pwaf-nn", "lgq", "weak", "node2vec"]
+LEARNERS = ["pwaf-rfc", "pwaf-lda", "pwaf-xgb", "pwaf-lr", "pwaf-nn", "lgq", "weak"]
+LEARNERS += study.available(["node2vec"])
 
 
 @pytest.mark.parametrize("name", [*LEARNERS, "proxm", "forecaster", "owa-events", "decay"])

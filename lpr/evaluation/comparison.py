@@ -103,8 +103,9 @@ def _observations(results: pd.DataFrame, metric: str) -> pd.DataFrame:
         results = results.assign(node=pd.factorize(results.node)[0])
     values = results.pivot(index=runs, columns="method", values=metric)[results.method.unique()]
     values = values.astype(float).dropna(how="all")
-    # A node that was tried under several seeds is still one observation.
-    return values.groupby("node").mean(skipna=False) if "node" in runs else values
+    if "node" in runs:  # a node that was tried under several seeds is still one observation
+        return values.groupby("node").mean().mask(values.isna().groupby("node").any())
+    return values
 
 
 def _varies(values: pd.DataFrame) -> pd.Series:

@@ -14,6 +14,7 @@ from lpr.evaluation.fitting import fit_all
 from lpr.evaluation.horizon import Horizon, read_horizon
 from lpr.evaluation.metrics import ranks
 from lpr.evaluation.prediction import ranked_table
+from lpr.parallel import progress
 from lpr.predictors.protocol import Model
 from lpr.predictors.registry import check_kind, one_method, unfitted_methods
 from lpr.ranking.candidates import Candidates
@@ -100,7 +101,7 @@ def backtest(
     past, members, truth = last_period(events, horizon, new_only)
     sources, tables = past.space.sources, []
     nodes = {"node": past.labels(sources), "partners": truth.out_degree[members[sources]]}
-    for label, method in chosen.items():
+    for label, method in progress("methods", len(chosen), chosen.items()):
         (model,) = fit_all(past, {label: method}, seed, horizon)
         _, best = _lists(model, sources, k, new_only, seed)
         came_true = truth.linked(members[best.u], members[best.v])

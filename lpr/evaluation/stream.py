@@ -10,7 +10,7 @@ from lpr.data.events import Events
 from lpr.data.loading import load_events
 from lpr.errors import InputError, check_choice, check_count, check_seed
 from lpr.evaluation.metrics import rank_metrics
-from lpr.parallel import run_jobs
+from lpr.parallel import progress, run_jobs
 from lpr.predictors.protocol import Method
 from lpr.predictors.questions import Queries, TrainingSet
 from lpr.predictors.registry import check_kind, temporal_methods
@@ -140,7 +140,7 @@ def _evaluate_repeat(
     queries = Queries(events, u, v, t=t, paths_t=paths_t)
     batches = [slice(row, row + BATCH) for row in range(0, len(test.t), BATCH)]
     rows: dict[str, list[dict]] = {label: [] for label in chosen}
-    for label, method in chosen.items():
+    for label, method in progress("methods", len(chosen), chosen.items()):
         real, *negatives = np.split(method.fit(training, seed + repeat)(queries), 1 + len(KINDS))
         for kind, other in zip(KINDS, negatives, strict=True):
             found = pd.DataFrame([rank_metrics(real[batch], other[batch]) for batch in batches])

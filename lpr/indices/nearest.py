@@ -24,7 +24,7 @@ def knn(pairs: Pairs) -> Floats:
     geometric mean of the sums of its row and its column.
 
     >>> knn(citing(4, 1)).round(3)
-    array([0.841])
+    array([0.765])
     """
     return walk_sum(pairs, through_likes)
 

@@ -10,7 +10,7 @@ from lpr.data.limits import check_memory
 from lpr.data.network import Network
 from lpr.data.sampling import link_folds
 from lpr.indices.pairs import Pairs
-from lpr.parallel import in_threads, one_blas_thread, thread_count
+from lpr.parallel import in_threads, one_blas_thread, progress, thread_count
 
 FOLDS = 10
 
@@ -34,8 +34,9 @@ def _perturbed(net: Network) -> Floats:
     check_memory(needed, f"spm on {n:,} nodes", "Use ease, or a quasi-local index like l3.")
     total = np.zeros((n, n))
     hidden = link_folds(net, folds, seed=0) if folds > 1 else []
+    starts = range(0, len(hidden), thread_count())
     with one_blas_thread():
-        for start in range(0, len(hidden), thread_count()):
+        for start in progress("spm", len(starts), starts):
             some = hidden[start : start + thread_count()]
             for each in in_threads(partial(_one_each, net, some)):
                 total += each  # in order, so that the sum does not depend on the threads

@@ -16,7 +16,7 @@ from lpr.data.space import DIRECTED, TWO_MODE, UNDIRECTED
 from lpr.indices.inverse import Inverse, check_dense_inverse
 from lpr.indices.pairs import Pairs, Rows
 from lpr.indices.solving import eigenpairs
-from lpr.parallel import one_blas_thread
+from lpr.parallel import one_blas_thread, progress
 
 PENALTIES, RANKS = (0.3, 1, 3, 10, 30, 100, 300, 1000, 3000), (2, 4, 8, 16, 32, 64, 128, 256)
 TUNING_PAIRS = 3_000_000
@@ -78,16 +78,18 @@ def _tuned(
     def precision(i: int) -> float:
         scores = formula(rows, settings[i])
         rows.original.cache.clear()  # a dense inverse for each setting would add up
+        bar.update()
         ranked, hidden = np.sort(scores), np.sort(scores[is_hidden])
         above = [len(each) - np.searchsorted(each, hidden) for each in (hidden, ranked)]
         return float(np.mean(above[0] / above[1]))
 
-    found = {at: precision(at)}
-    for step in -1, 1:
-        for i in range(at + step, -1 if step < 0 else len(settings), step):
-            if (i - max(found, key=found.__getitem__)) * step > patience:
-                break
-            found[i] = precision(i)
+    with progress("settings", len(settings)) as bar:
+        found = {at: precision(at)}
+        for step in -1, 1:
+            for i in range(at + step, -1 if step < 0 else len(settings), step):
+                if (i - max(found, key=found.__getitem__)) * step > patience:
+                    break
+                found[i] = precision(i)
     return settings[max(found, key=found.__getitem__)]
 
 

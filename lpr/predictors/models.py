@@ -47,8 +47,9 @@ class Trees:
 
     def gains(self) -> Floats:
         """Each column's share of the loss that the trees removed."""
-        gain = self.booster.get_score(importance_type="total_gain")
-        each = np.array([gain.get(f"f{j}", 0.0) for j in range(self.booster.num_features())])
+        with openmp_threads():
+            gain = self.booster.get_score(importance_type="total_gain")
+            each = np.array([gain.get(f"f{j}", 0.0) for j in range(self.booster.num_features())])
         return each / max(each.sum(), 1e-300)
 
     # XGBoost also uses OpenMP to save and load, as when a model is sent to a worker.

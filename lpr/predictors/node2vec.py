@@ -10,7 +10,7 @@ from lpr.data.sampling import link_folds, sample_non_links
 from lpr.errors import InputError
 from lpr.indices.pairs import Pairs
 from lpr.indices.tags import FUNCTION, Tags
-from lpr.parallel import one_blas_thread
+from lpr.parallel import one_blas_thread, progress
 from lpr.predictors.protocol import Method, Scorer
 
 DIMENSIONS, WALKS, LENGTH, WINDOW = 128, 10, 80, 10
@@ -38,7 +38,10 @@ def embedding(net: Network, seed: int = 0) -> Floats:
     walks = random_walks(net, np.random.default_rng(seed)).tolist()
     # More workers would race, and give other vectors on each run.
     options = {"window": WINDOW, "min_count": 1, "sg": 1, "epochs": 1, "workers": 1, "seed": seed}
-    learned = Word2Vec(walks, vector_size=DIMENSIONS, **options).wv
+    model = Word2Vec(vector_size=DIMENSIONS, **options)
+    model.build_vocab(walks)
+    model.train(progress("node2vec", len(walks), walks), total_examples=len(walks), epochs=1)
+    learned = model.wv
     vectors = np.zeros((net.n_nodes, DIMENSIONS), np.float32)
     vectors[learned.index_to_key] = learned.vectors
     return vectors

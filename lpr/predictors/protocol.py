@@ -12,6 +12,7 @@ from lpr.data.network import Network
 from lpr.indices import Index
 from lpr.indices.pairs import Pairs
 from lpr.indices.tags import FORMULA, Tags
+from lpr.parallel import progress
 
 BATCH = 400_000  # pairs at a time, which bounds the memory that a costly method's features take
 
@@ -77,8 +78,9 @@ class Model:
         if len(pairs) == 0:
             return np.empty(0)
         if len(pairs) > BATCH and self.tags.cost > FORMULA:
-            is_early = np.arange(len(pairs)) < len(pairs) // 2
-            return np.r_[self(pairs.take(is_early)), self(pairs.take(~is_early))]
+            batch, count = np.arange(len(pairs)) // BATCH, -(-len(pairs) // BATCH)
+            each = progress("batches", count, range(count))
+            return np.concatenate([self(pairs.take(batch == i)) for i in each])
         return np.ascontiguousarray(self.scorer(pairs), float)
 
     @property

@@ -14,7 +14,7 @@ from lpr.data.space import KINDS
 from lpr.errors import InputError, check_choice
 from lpr.indices.pairs import Pairs
 from lpr.indices.tags import CLASSIFIER, Tags
-from lpr.parallel import in_threads
+from lpr.parallel import each_in_threads, progress
 from lpr.predictors.models import Trees, as_rows, contributions, probability
 from lpr.predictors.perceptron import Perceptron
 from lpr.predictors.protocol import Method, Scorer
@@ -78,15 +78,16 @@ class Stack(Method):
     def fit(self, net: Network, seed: int = 0) -> "FittedStack":
         families, rng = self._families(net), np.random.default_rng([seed, 2])
         folds = hidden_links(net, rng)
+
+        def examples(seeded: tuple) -> tuple:
+            found = self._examples(net, families, seed, *seeded)
+            bar.update()
+            return found
+
         seeded = list(zip(folds, rng.spawn(len(folds)), strict=True))
-        by_thread = in_threads(
-            lambda part, parts: [
-                self._examples(net, families, seed, *seeded[i])
-                for i in np.array_split(range(len(folds)), parts)[part]
-            ],
-            worthwhile=self.tags.thread_safe and len(folds) > 1 and net.n_links > 1000,
-        )
-        every_name, *parts = zip(*(each for part in by_thread for each in part), strict=True)
+        is_large = self.tags.thread_safe and net.n_links > 1000
+        with progress("inner folds", len(folds)) as bar:
+            every_name, *parts = zip(*each_in_threads(examples, seeded, is_large), strict=True)
         rows, answers, oversampling = map(np.concatenate, parts)
         varies = np.ptp(rows, axis=0) > 0
         if not varies.any():

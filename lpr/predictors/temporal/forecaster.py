@@ -9,6 +9,7 @@ import numpy as np
 from lpr.compute import Floats
 from lpr.data.space import DIRECTED
 from lpr.indices.tags import CLASSIFIER, FUNCTION, Tags
+from lpr.parallel import progress
 from lpr.predictors.models import Trees, as_rows, contributions, probability
 from lpr.predictors.owa import ordered_average, quantile_among
 from lpr.predictors.perceptron import Perceptron
@@ -43,7 +44,7 @@ class Forecaster(Method):
     def fit(self, training: TrainingSet, seed: int = 0) -> Scorer:
         lives, sets = half_lives(training.queries.events), [training, *training.earlier()]
         rng, rows, answers = np.random.default_rng(seed), [], []
-        for each in sets:
+        for each in progress("periods", len(sets), sets):
             kept = np.sort(rng.permutation(len(each.answers))[: MOST_ROWS // len(sets)])
             rows.append(as_rows(scores(each.queries.take(kept), lives)))
             answers.append(each.answers[kept])

@@ -12,7 +12,7 @@ from lpr.data.space import KINDS
 from lpr.errors import InputError, check_choice
 from lpr.indices import INDICES, SEVENTEEN
 from lpr.indices.tags import CLASSIFIER, Tags
-from lpr.parallel import one_blas_thread, openmp_threads, thread_count
+from lpr.parallel import one_blas_thread, openmp_threads, progress, thread_count
 from lpr.predictors.models import contributions
 from lpr.predictors.protocol import Method, Scorer
 from lpr.predictors.questions import Queries, TrainingSet
@@ -74,7 +74,8 @@ class SnapshotLearner(Method):
 
     def rows(self, queries: Queries) -> Floats:
         queries.require_window(self)
-        return np.hstack([feature(queries, name) for name in self.features])
+        names = progress("features", len(self.features), self.features)
+        return np.hstack([feature(queries, name) for name in names])
 
     def fit(self, training: TrainingSet, seed: int = 0) -> Scorer:
         rows = self.rows(training.queries)
