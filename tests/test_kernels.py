@@ -12,6 +12,7 @@ from lpr.data.network import from_links
 from lpr.data.readers.cells import split_text
 from lpr.indices import solving
 from lpr.predictors.models import Trees
+from lpr.predictors.stack import model
 from lpr.ranking import candidates, nearby
 
 
@@ -104,3 +105,12 @@ def test_a_table_of_many_words_is_scored_as_a_list_is():
     table.iloc[-1, 1] = "Cosete"
     with pytest.raises(lpr.InputError, match="Did you mean 'Cosette'"):
         lpr.score(net, table, "ra")
+
+
+def test_the_stacks_trees_stay_sound_under_the_offset_of_a_huge_network():
+    rng = np.random.default_rng(0)
+    rows = rng.random((60_000, 3), np.float32)
+    log_odds, offset = 9 + 4 * rows[:, 0], np.log(1e-5 / (0.1 + rows[:, 1]))
+    answers = rng.random(len(rows)) < 1 / (1 + np.exp(-log_odds - offset))
+    trees = Trees(rows, answers, 7, model.ROUNDS, 0, offset, model.TREES)
+    assert np.abs(trees.log_odds(rows) - log_odds).max() < 2

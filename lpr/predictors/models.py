@@ -2,17 +2,16 @@
 
 import json
 import pickle
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from lpr.compute import Bools, Floats, Ints, kernel
-from lpr.parallel import in_threads, openmp_threads
+from lpr.parallel import each_in_threads, openmp_threads
 
 BINS = 64
-BLOCK = 128  # rows that go down each tree together
+ROWS, BLOCK = 4096, 128  # that are predicted together, and that go down a tree together
 # Few features per split, as many of ours say nearly the same. Chosen on development splits.
 SETTINGS = {"eta": 0.05, "colsample_bynode": 0.2, "subsample": 0.7, "lambda": 20, "max_bin": BINS}
 
@@ -42,7 +41,7 @@ class Trees:
     def log_odds(self, rows: Floats) -> Floats:
         """What XGBoost's own prediction gives, several times as fast."""
         columns, out = np.ascontiguousarray(rows.T, np.float32), np.empty(len(rows))
-        in_threads(partial(_descend, columns, *self.levels, out), worthwhile=len(rows) > 5000)
+        _descend(columns, *self.levels, out)
         return out
 
     def gains(self) -> Floats:
@@ -81,13 +80,11 @@ def _in_levels(trees: list[dict], depth: int) -> tuple[Ints, Floats]:
 
 
 @kernel
-def _descend(
-    columns: Floats, features: Ints, values: Floats, out: Floats, part: int, parts: int
-) -> None:
+def _descend(columns: Floats, features: Ints, values: Floats, out: Floats) -> None:
     """With no branch to wait for, the processor takes several rows down a level at once."""
     block = np.zeros((len(columns), BLOCK), np.float32)
     node, total = np.empty(BLOCK, np.uint32), np.empty(BLOCK, np.float32)
-    for start in range(BLOCK * part, len(out), BLOCK * parts):
+    for start in range(0, len(out), BLOCK):
         size = min(BLOCK, len(out) - start)
         for j in range(len(columns)):
             for i in range(size):
@@ -128,6 +125,18 @@ def contributions(
 
 def as_rows(columns: dict[Any, Floats]) -> Floats:
     return np.array(list(columns.values()), np.float32).T
+
+
+def by_blocks(predict: Callable[[Floats], Floats], columns: dict[Any, Floats]) -> Floats:
+    """`predict` of their rows, a few at a time so that they stay in the processor's cache."""
+
+    def one(start: int) -> Floats:
+        return predict(
+            as_rows({name: each[start : start + ROWS] for name, each in columns.items()})
+        )
+
+    starts = range(0, len(next(iter(columns.values()))), ROWS)
+    return np.concatenate([np.empty(0), *each_in_threads(one, starts)])
 
 
 def probability(log_odds: Floats) -> Floats:

@@ -6,7 +6,7 @@ scikit-learn's takes no offset, which we need to undo a biased sample.
 import numpy as np
 
 from lpr.compute import Bools, Floats, kernel
-from lpr.parallel import in_threads, one_blas_thread
+from lpr.parallel import one_blas_thread
 from lpr.predictors.models import probability
 
 UNITS, BATCH, RATE = 64, 512, 0.006
@@ -29,13 +29,7 @@ class Perceptron:
 
     def log_odds(self, rows: Floats) -> Floats:
         out = np.empty(len(rows))
-
-        def run(part: int, parts: int) -> None:
-            for start in range(2000 * part, len(rows), 2000 * parts):  # blocks that stay in cache
-                block = slice(start, start + 2000)
-                _forward(self._inputs(rows[block]), *self.weights, out[block])
-
-        in_threads(run, worthwhile=len(rows) > 10_000)
+        _forward(self._inputs(rows), *self.weights, out)
         return out
 
     def _drawn_in(self, rows: Floats) -> Floats:

@@ -53,7 +53,8 @@ class Candidates:
         return _whole_rows(self.skip.indptr, self.skip.indices, sources, first, last)
 
     def blocks(self, sources: Ints, terms: Sequence[Term]) -> Iterator[Rows]:
-        per_block = max(BLOCK * len(self.sources) // max(self.size, 1), FEWEST_ROWS)
+        size = max(BLOCK, self.net.n_nodes // 3)  # as each block sets up arrays over all nodes
+        per_block = max(size * len(self.sources) // max(self.size, 1), FEWEST_ROWS)
         for start in range(0, len(sources), per_block):
             block = np.ascontiguousarray(sources[start : start + per_block])
             yield Rows(self.net, block, *self.rows(block), terms, len(self.sources))

@@ -82,15 +82,27 @@ def _checked_shortlist(
     counts, true = _ranked(model, candidates.of(checked), k, {})
     row, n = np.repeat(np.arange(len(checked)), counts), candidates.net.n_nodes
     short: Shortlist = shortlist(model, candidates, max(FIRST_WIDTH, k), rng)
-    while short.size * WORTHWHILE < candidates.size:
+
+    def check(short: Shortlist) -> tuple[Ints, int]:
+        """How many of each true list it misses, and how many candidates it has."""
         ends, v = short.rows(checked)
         listed = np.repeat(np.arange(len(checked)), np.diff(ends, prepend=0)) * n + v
-        missed = np.bincount(row, ~is_among(row * n + true.v, listed), len(checked))
+        return np.bincount(row[~is_among(row * n + true.v, listed)], minlength=len(checked)), len(v)
+
+    missed, size = check(short)
+    while short.size * WORTHWHILE < candidates.size:
         share = 1 - missed.sum() / max(len(row), 1)
         error = missed.std() * np.sqrt(len(checked)) / max(len(row), 1)
         if share >= AIM and share - 3 * error >= PROMISE:
             return short, _notes(share, len(checked))
-        short = replace(short, width=3 * short.width // 2)
+        # Widen it all, or only its walks of two steps: whichever finds more for each candidate.
+        wider = (
+            replace(short, width=3 * short.width // 2),
+            replace(short, extra=2 * short.extra + 40),
+        )
+        found = [check(each) for each in wider]
+        gains = [(missed - still).sum() / max(more - size, 1) for still, more in found]
+        short, (missed, size) = wider[np.argmax(gains)], found[np.argmax(gains)]
     return candidates, {}
 
 

@@ -13,20 +13,21 @@ FRONT = 3  # times the width: the likeliest nodes, from which alone a walk goes 
 @kernel
 def nearby(
     links: tuple,
-    step: Sparse,
+    step: tuple[Sparse, Sparse],
     per_link: Floats,
     skip: tuple,
     sources: Ints,
     first: Ints,
     last: Ints,
-    width: int,
+    widths: tuple[int, int],
 ) -> Ints:
     """Where a walk is likeliest after each step, and where that is most against chance.
 
     The keys are row × nodes + target. `links` and `skip` are each an indptr and its indices.
+    `step` and `widths` have one item for a walk's second step, and one for those after it.
     """
     (indptr, indices), (skip_indptr, skip_indices), n = links, skip, len(per_link)
-    room = 2 * STEPS * width * len(sources)
+    room = 2 * (min(widths[0], n) + STEPS * widths[1]) * len(sources)
     for x in sources:
         room += len(indices[indptr[x] : indptr[x + 1]])
     keys, size = np.empty(room, np.int64), 0
@@ -43,12 +44,13 @@ def nearby(
             keys[size] = row * n + y
             size += is_open[y] and low <= y < high
         for steps in range(2, STEPS + 1):
-            nodes = reached[: push(step, front, mass, np.uint32(n), total, reached)]
+            onward, width = step[min(steps - 2, 1)], widths[min(steps - 2, 1)]
+            nodes = reached[: push(onward, front, mass, np.uint32(n), total, reached)]
             here = values[: len(nodes)]
             for i, y in enumerate(nodes):
                 here[i], total[y] = total[y], 0.0
             if steps < STEPS:
-                likeliest = _largest(here, FRONT * width)
+                likeliest = _largest(here, FRONT * widths[1])
                 front = nodes[likeliest]
                 mass[front] = here[likeliest]
             for against_chance in (False, True):

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
-from lpr.compute import Floats, Ints, distinct
+from lpr.compute import Floats, Ints, cached_on_owner, distinct
 from lpr.data.network import Network
-from lpr.indices.kernels.products import as_arrays
+from lpr.indices.kernels.products import Sparse
 from lpr.indices.local import inverse_degree
 from lpr.indices.pairs import Rows
 from lpr.indices.tags import Tags
@@ -31,17 +30,18 @@ class Shortlist(Candidates):
     """The `width` best of each source by each of several cheap rankings."""
 
     width: int
+    extra: int = 0  # more by the walks of two steps, for a model that likes common neighbours
     guides: tuple[Network, ...]  # undirected, to walk on
     popular: tuple[Ints, ...]  # targets, best first
 
     @property
     def size(self) -> int:
-        return len(self.sources) * self.width * PER_WIDTH
+        return len(self.sources) * (self.width * PER_WIDTH + self.extra // 2)
 
     def rows(self, sources: Ints) -> tuple[Ints, Ints]:
         found = [self._popular(sources, order) for order in self.popular]
         skip, bounds = (self.skip.indptr, self.skip.indices), self.net.space.rows(sources)
-        found += [nearby(*walk, skip, sources, *bounds, self.width) for walk in self._walks]
+        found += [nearby(*walk, skip, sources, *bounds, self._widths) for walk in self._walks]
         row, v = np.divmod(distinct(np.concatenate(found)), self.net.n_nodes)
         return np.bincount(row, minlength=len(sources)).cumsum(), v
 
@@ -59,17 +59,22 @@ class Shortlist(Candidates):
         row, v = np.repeat(np.arange(len(sources)), lengths), order[runs(0 * lengths, lengths)]
         return (row * self.net.n_nodes + v)[self.allow(sources[row], v)]
 
+    @property
+    def _widths(self) -> tuple[int, int]:
+        return self.width + self.extra, self.width
+
     @cached_property
     def _walks(self) -> list[tuple]:
-        """For each guide: its links, a random walk's step, and each node's share per link."""
-        walks, fan_out = [], max(FAN_OUT, 4 * self.width)
-        for guide in self.guides:
-            per_link = inverse_degree(guide)
-            step = sparse.diags_array(per_link) @ _followed(guide, fan_out)
-            walks.append(
-                ((guide.indptr, guide.indices), as_arrays(step.sorted_indices()), per_link)
+        """For each guide: its links, a random walk's steps, and each node's share per link."""
+        near, far = (max(FAN_OUT, 4 * self.width, each) for each in self._widths)
+        return [
+            (
+                (each.indptr, each.indices),
+                (_step(each, near), _step(each, far)),
+                inverse_degree(each),
             )
-        return walks
+            for each in self.guides
+        ]
 
 
 def shortlist(
@@ -107,11 +112,18 @@ class _SecondBestRank:
         self.best = np.sort(np.vstack([self.best, later.best]), axis=0)[:2]
 
 
-def _followed(guide: Network, fan_out: int) -> sparse.csr_array:
-    """The links to each node's best connected neighbours."""
-    if guide.degree.max() <= fan_out:
-        return guide.adjacency
-    u, v = guide.arcs()
-    order = np.lexsort((-guide.degree[v], u))
-    kept = order[np.arange(len(u)) - guide.indptr[u] < fan_out]
-    return sparse.csr_array((np.ones(len(kept)), (u[kept], v[kept])), shape=guide.adjacency.shape)
+def _step(guide: Network, fan_out: int) -> Sparse:
+    """A random walk's step, to a node's best connected neighbours only."""
+    u, v, rank = _by_degree(guide)
+    kept, lengths = rank < fan_out, np.minimum(guide.degree, fan_out)
+    indptr = np.r_[0, lengths.cumsum()].astype(np.uint32)
+    return indptr, v[kept].astype(np.uint32), inverse_degree(guide)[u[kept]]
+
+
+@cached_on_owner
+def _by_degree(guide: Network) -> tuple[Ints, Ints, Ints]:
+    """The arcs, and each one's rank among its source's by the degree of its target."""
+    (u, v), rank = guide.arcs(), np.zeros(len(guide.indices), np.int32)
+    busy = np.flatnonzero(guide.degree[u] > FAN_OUT)
+    rank[busy[np.lexsort((-guide.degree[v[busy]], u[busy]))]] = busy - guide.indptr[u[busy]]
+    return u, v, rank

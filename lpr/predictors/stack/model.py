@@ -15,7 +15,7 @@ from lpr.errors import InputError, check_choice
 from lpr.indices.pairs import Pairs
 from lpr.indices.tags import CLASSIFIER, Tags
 from lpr.parallel import each_in_threads, progress
-from lpr.predictors.models import Trees, as_rows, contributions, probability
+from lpr.predictors.models import Trees, as_rows, by_blocks, contributions, probability
 from lpr.predictors.perceptron import Perceptron
 from lpr.predictors.protocol import Method, Scorer
 from lpr.predictors.stack import likeness
@@ -25,7 +25,8 @@ from lpr.predictors.stack.topology import TERMS
 from lpr.predictors.users import as_tuple, member, name_of
 
 CALIBRATING = 4000  # hidden links' worth of non-links that set the level of the scores
-ROUNDS, TREES = 120, {"eta": 0.1, "lambda": 60}
+# On a large network the offset starts the trees far out, where unbounded steps would diverge.
+ROUNDS, TREES = 120, {"eta": 0.1, "lambda": 60, "max_delta_step": 3}
 
 Features = dict[tuple[str, str], Floats]  # by family and name
 
@@ -167,13 +168,15 @@ class Odds:
     trees: Trees
     perceptron: Perceptron
 
-    def rows(self, pairs: Pairs) -> Floats:
+    def columns(self, pairs: Pairs) -> Features:
         features = self.describe(pairs)
-        return as_rows({name: features[name] for name in self.names})
+        return {name: features[name] for name in self.names}
 
     def __call__(self, pairs: Pairs) -> Floats:
         """The log-odds of being a hidden link."""
-        rows = self.rows(pairs)
+        return by_blocks(self._mean, self.columns(pairs))
+
+    def _mean(self, rows: Floats) -> Floats:
         return (self.trees.log_odds(rows) + self.perceptron.log_odds(rows)) / 2
 
 
@@ -193,7 +196,8 @@ def _chance_of(odds: Odds, shift: float, pairs: Pairs) -> Floats:
 
 def _contributions(odds: Odds, shift: float, pairs: Pairs) -> dict[str, Floats]:
     families = [FAMILIES[of].meaning if of in FAMILIES else name for of, name in odds.names]
-    return contributions(odds.trees.booster, odds.rows(pairs), families, odds(pairs) + shift, 0.5)
+    rows = as_rows(odds.columns(pairs))
+    return contributions(odds.trees.booster, rows, families, odds(pairs) + shift, 0.5)
 
 
 def chance(log_odds: Floats) -> Floats:

@@ -30,7 +30,7 @@ def ends(pairs: Pairs) -> Columns:
 
 
 def component(pairs: Pairs) -> Columns:
-    size = np.bincount(components(pairs.net))[components(pairs.net)].astype(float)
+    size = _component_sizes(pairs.net)
     x, y = size[pairs.u], size[pairs.v]
     return {
         "connected": connected(pairs) * 1.0,
@@ -90,6 +90,11 @@ def spectrum(pairs: Pairs) -> Columns:
 
 def ease(pairs: Pairs) -> Columns:
     return {"ease": denoised(ease_at(pairs, PENALTY))}
+
+
+@cached_on_owner
+def _component_sizes(net: Network) -> Floats:
+    return np.bincount(components(net))[components(net)].astype(float)
 
 
 @cached_on_owner

@@ -10,7 +10,7 @@ from lpr.compute import Floats
 from lpr.data.space import DIRECTED
 from lpr.indices.tags import CLASSIFIER, FUNCTION, Tags
 from lpr.parallel import progress
-from lpr.predictors.models import Trees, as_rows, contributions, probability
+from lpr.predictors.models import Trees, as_rows, by_blocks, contributions, probability
 from lpr.predictors.owa import ordered_average, quantile_among
 from lpr.predictors.perceptron import Perceptron
 from lpr.predictors.protocol import Method, Scorer
@@ -59,7 +59,7 @@ class Forecaster(Method):
 
 
 def _chance(lives: Lives, trees: Trees, perceptron: Perceptron, queries: Queries) -> Floats:
-    return probability(_log_odds(trees, perceptron, as_rows(scores(queries, lives))))
+    return probability(by_blocks(partial(_log_odds, trees, perceptron), scores(queries, lives)))
 
 
 def _log_odds(trees: Trees, perceptron: Perceptron, rows: Floats) -> Floats:
