@@ -18,40 +18,41 @@ def markdown(table):
     return "".join(f"| {' | '.join(map(cell, row))} |\n" for row in rows)
 
 
-def tables():
-    names = "peers", "targets", "stack", "million", "sweep"
-    peers, targets, stack, million, sweep = map(study.timings, names)
-    race = [
+def races(peers):
+    """A row for each job, and a column for each network."""
+    cells = [
         f"{theirs:g} / {ours:g} = **{ratio:g}×**"
         for ours, theirs, ratio in peers[["lpr s", "peer s", "ratio"]].to_numpy()
     ]
-    by_network = peers.assign(race=race).pivot_table(
-        "race", ["job", "peer"], "network", "first", sort=False
-    )
-    memory = peers.query(
-        "network == 'powerlaw 200k' and peer != 'networkx' and job != 'string labels'"
-    )
-    slowest = sweep.fillna("").sort_values("seconds", ascending=False, kind="stable")
-    slowest = slowest.groupby(["call", "input"])
-    cells = slowest.apply(
-        lambda rows: (
-            f"{rows.seconds.median():.2g}"
-            + "".join(
-                f"; {row.method} {row.seconds:.2g}"
-                for row in rows.head(1).itertuples()
-                if row.method
-            )
-        )
-    )
+    by_job = peers.assign(race=cells).set_index(["job", "index", "peer"])
+    return by_job.pivot_table("race", by_job.index.names, "network", "first", sort=False)
+
+
+def median_and_slowest(rows):
+    slowest = rows.loc[rows.seconds.idxmax()]
+    named = f"; {slowest.method} {slowest.seconds:.2g}" if len(rows) > 1 else ""
+    return f"{rows.seconds.median():.2g}{named}"
+
+
+def tables():
+    names = "peers", "targets", "stack", "million", "sweep"
+    peers, targets, stack, million, sweep = map(study.timings, names)
+    is_local = peers["index"].isin(["aa", "eight indices"])
+    others = peers[~is_local].drop(columns=["lpr GB at rest", "peer GB at rest"])
+    memory = peers.query("network == 'powerlaw 200k' and peer != 'networkx'")
+    cells = sweep.groupby(["call", "kind", "input"], sort=False).apply(median_and_slowest)
+    by_call = cells.unstack()[["small", "large", "hub"]].loc[sweep.call.unique()]
+    gigabytes = ["lpr GB at rest", "lpr GB", "peer GB at rest", "peer GB"]
     return {
-        "peers": by_network.reset_index(),
-        "memory": memory[["job", "peer", "lpr GB at rest", "lpr GB", "peer GB at rest", "peer GB"]],
+        "peers": races(peers[is_local]).reset_index(),
+        "walks": others,
+        "memory": memory[["job", "index", *gigabytes]],
         "targets": targets.assign(job=targets.job.str.replace("_", " ")),
         "stack": stack,
         "million": million[["method", "auc", "ap", "precision"]].map(
             lambda x: x if isinstance(x, str) else f"{x:.4f}"
         ),
-        "sweep": cells.unstack().loc[sweep.call.unique(), ["small", "large", "hub"]].reset_index(),
+        "sweep": by_call.reset_index(),
     }
 
 

@@ -83,9 +83,10 @@ def test_every_public_name_is_in_the_api_page():
 def test_the_speed_page_shows_the_benchmarks_results():
     check = "import report; assert report.page() == report.PAGE.read_text()"
     subprocess.run([sys.executable, "-c", check], cwd=REPOSITORY / "benchmarks", check=True)
-    peers = study.timings("peers").query("network == 'powerlaw 200k' and peer != 'networkx'")
-    for job in "random pairs", "exact AUC", "top 10":
-        assert f"{peers.set_index('job').ratio[job]:.0f}×" in README
+    peers = study.timings("peers")
+    headlines = re.findall(r"\| (\S+) \| ([\d.]+)× \|", README)
+    measured = {(row.peer.lower(), f"{row.ratio:.1f}") for row in peers.itertuples()}
+    assert headlines and {(peer.lower(), ratio) for peer, ratio in headlines} <= measured
 
 
 def test_what_we_say_of_owa():

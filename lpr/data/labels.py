@@ -1,6 +1,7 @@
 """From the user's node labels to positions 0..n-1, and back."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
@@ -90,7 +91,7 @@ class Labelled:
                 _positions(self.right, second, "right node"),
             )
             return u, self.n_left + v
-        is_long = first.dtype == TEXT and len(first) > 50_000
+        is_long = self.nodes.dtype == TEXT and len(first) > 50_000
         u, v = each_in_threads(partial(_positions, self.nodes), (first, second), is_long)
         if not (holds := self.space.holds(u, v)).all():
             pair = tuple(self.nodes[np.r_[u[~holds][0], v[~holds][0]]].tolist())
@@ -132,10 +133,12 @@ def _positions(nodes: pd.Index, labels: Any, what: str = "node") -> Ints:
     is_position = isinstance(nodes, pd.RangeIndex) and labels.dtype == np.int64
     if is_position and labels.view(np.uint64).max() < len(nodes):  # negatives wrap round to huge
         return labels
-    if labels.dtype == TEXT and nodes.dtype == TEXT:  # pandas would make an object of each word
-        found = np.array(pc.index_in(pa.array(labels), pa.array(nodes)).fill_null(-1), np.int64)
-        if found.min() >= 0:
-            return found
+    if nodes.dtype == TEXT and labels.dtype.kind == "O" and len(labels) > len(nodes):
+        # Arrow looks words up several times as fast as pandas
+        with suppress(pa.ArrowException, UnicodeError):  # some label is no text
+            words = pa.array(labels, pa.large_string())
+            if (found := pc.index_in(words, pa.array(nodes))).null_count == 0:
+                return np.array(found, np.int64)
     try:
         found = nodes.get_indexer(pd.Index(labels, dtype=labels.dtype, tupleize_cols=False))
     except TypeError as error:
