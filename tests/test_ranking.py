@@ -223,5 +223,5 @@ def test_a_shortlist_holds_the_true_lists_and_says_so(kind, method, little_work,
         assert "shortlist" not in expected.attrs
         assert found.attrs.get("share_kept", 1) >= 0.95
         assert len(expected.merge(found, on=list(found)[:2])) >= 0.95 * len(expected)
-    # No short list holds these two's best, so all their candidates are scored.
-    assert ("share_kept" in quick[0].attrs) == (method not in (odd_taste, "katz"))
+    # No short list holds this one's best, so all its candidates are scored.
+    assert ("share_kept" in quick[0].attrs) == (method is not odd_taste)
